@@ -14,10 +14,14 @@ export interface Call {
 export type Fault =
   /** A 500, and nothing is done. */
   | 'fail'
+  /** The service's own throttling error, and nothing is done. */
+  | 'throttle'
   /** No answer, and nothing is done. */
   | 'hang'
   /** The call is performed, then the connection is reset. */
   | 'lose-answer'
+  /** The call is performed once the promise settles, even if the caller has given up by then. */
+  | { holdRequest: Promise<unknown> }
   /** The call is performed, and answered once the promise settles. */
   | { holdAnswer: Promise<unknown> };
 

@@ -4,7 +4,7 @@ import { createSecureContext } from 'node:tls';
 import type { Account } from '../account';
 import { NotModelledError } from '../assembly/resource';
 import type { Call } from './calls';
-import { awsError, type SignedEndpoint } from './endpoint';
+import { awsError, type SignedEndpoint, throttled } from './endpoint';
 import { type HttpRequest, type HttpResponse, readRequest, writeResponse } from './http';
 import { type Listener, listen } from './listener';
 
@@ -41,10 +41,12 @@ async function answerSigned(
 
   const fault = account.deadRegions.has(region) ? 'fail' : account.calls.faultFor(call);
   if (fault === 'fail') return awsError(500, 'InternalServerError', 'Internal server error');
+  if (fault === 'throttle') return throttled(service);
   if (fault === 'hang') return 'none';
+  if (typeof fault === 'object' && 'holdRequest' in fault) await Promise.allSettled([fault.holdRequest]);
   const response = await perform();
   if (fault === 'lose-answer') return 'reset';
-  if (fault) await Promise.allSettled([fault.holdAnswer]);
+  if (fault && 'holdAnswer' in fault) await Promise.allSettled([fault.holdAnswer]);
   return response;
 }
 
