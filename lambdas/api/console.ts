@@ -51,5 +51,6 @@ async function serve({ pathParameters, headers }: APIGatewayProxyEventV2): Promi
 /** Answers a request for the console. With `console: false` the API has no such routes, so none arrives. */
 export async function consoleReply(event: APIGatewayProxyEventV2): Promise<Reply | undefined> {
   if (event.rawPath === `${CONSOLE_PATH}/`) return { statusCode: 307, headers: { location: CONSOLE_PATH } };
-  return CONSOLE_ROUTES.some((path) => event.routeKey === `GET ${path}`) ? serve(event) : undefined;
+  const [, routePath] = event.routeKey.split(' ');
+  return CONSOLE_ROUTES.some((path) => path === routePath) ? serve(event) : undefined;
 }

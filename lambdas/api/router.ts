@@ -1,3 +1,4 @@
+import { unescape as decode } from 'node:querystring';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import { ROUTES, type Route, type RouteName } from '../contract/routes';
 import { Problem } from '../core/problem';
@@ -37,16 +38,32 @@ const BY_ROUTE_KEY = new Map(
   Object.entries(ROUTES).map(([name, { method, path }]) => [`${method} ${path}`, name as RouteName]),
 );
 
-/** API Gateway's `$default` route brings what no other route matched. */
-function unrouted(path: string): Problem {
+/** The routes that have this path, each with the path's parameters. */
+function routesAt(path: string): { name: RouteName; method: string; pathParameters: Record<string, string> }[] {
   const segments = path.split('/');
-  const matches = (parts: string[]): boolean =>
-    parts.length === segments.length &&
-    parts.every((part, index) => (part.startsWith('{') ? segments[index] : part === segments[index]));
-  const methods = Object.values(ROUTES).flatMap((route) => (matches(route.path.split('/')) ? [route.method] : []));
-  if (methods.length === 0) return new Problem('not_found', 'The API has no such path.');
-  const allow = [...new Set(methods)].join(', ');
-  return new Problem('method_not_allowed', `This path takes only ${allow}.`, { allow });
+  return Object.entries(ROUTES).flatMap(([name, route]) => {
+    const parts = route.path.split('/');
+    if (parts.length !== segments.length) return [];
+    const pathParameters: Record<string, string> = {};
+    for (const [index, part] of parts.entries()) {
+      const segment = segments[index];
+      if (segment && part.startsWith('{')) pathParameters[part.slice(1, -1)] = decode(segment);
+      else if (part !== segment) return [];
+    }
+    return { name: name as RouteName, method: route.method, pathParameters };
+  });
+}
+
+/** API Gateway's `$default` route brings what no other route matched. A HEAD is a GET, whose body the gateway drops. */
+function unrouted(event: APIGatewayProxyEventV2, services: Services): Promise<Reply> {
+  const routes = routesAt(event.rawPath);
+  if (routes.length === 0) throw new Problem('not_found', 'The API has no such path.');
+  const get = routes.find(({ method }) => method === 'GET');
+  if (get && event.requestContext.http.method === 'HEAD') {
+    return dispatch(get.name, { ...event, pathParameters: get.pathParameters }, services);
+  }
+  const allow = [...new Set(routes.flatMap(({ method }) => (method === 'GET' ? ['GET', 'HEAD'] : method)))].join(', ');
+  throw new Problem('method_not_allowed', `This path takes only ${allow}.`, { allow });
 }
 
 async function admit(name: RouteName, event: APIGatewayProxyEventV2, services: Services): Promise<Caller | undefined> {
@@ -73,7 +90,6 @@ async function dispatch<Name extends RouteName>(
 
 export async function route(event: APIGatewayProxyEventV2, services: Services): Promise<Reply> {
   const name = BY_ROUTE_KEY.get(event.routeKey);
-  const reply = await (name ? dispatch(name, event, services) : consoleReply(event));
-  if (!reply) throw unrouted(event.rawPath);
-  return reply;
+  if (name) return dispatch(name, event, services);
+  return (await consoleReply(event)) ?? unrouted(event, services);
 }

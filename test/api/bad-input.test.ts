@@ -83,5 +83,34 @@ test.each([
 test('an unknown path is a 404, and a wrong method a 405 that lists the right ones', async () => {
   expect((await stack.call('GET', '/_/nothing')).body.code).toBe('not_found');
   const { status, headers } = await stack.call('PUT', '/_/health');
-  expect([status, headers.allow]).toEqual([405, 'GET']);
+  expect([status, headers.allow]).toEqual([405, 'GET, HEAD']);
+  expect((await stack.call('HEAD', '/urls/batch/nothing')).status).toBe(404);
+  expect((await stack.call('HEAD', '/_/keys/some-id')).headers.allow).toBe('DELETE');
+});
+
+test('HEAD answers as GET does, with no body and with the same need for a key', async () => {
+  await stack.create(original_url, { alias: 'tête' });
+  const link = '/urls/t%C3%AAte';
+  const paths = [
+    '/_/health',
+    '/_/openapi.json',
+    '/_/me',
+    '/urls?limit=0',
+    link,
+    `${link}/qr`,
+    '/urls/none',
+    '/urls/batch',
+  ];
+  const gist = ({ status, headers }) => [status, headers['content-type'], headers.etag];
+  for (const path of paths) {
+    for (const key of [stack.adminKey, null]) {
+      const head = await stack.call('HEAD', path, undefined, { key });
+      expect([path, head.text, ...gist(head)]).toEqual([
+        path,
+        '',
+        ...gist(await stack.call('GET', path, undefined, { key })),
+      ]);
+    }
+  }
+  expect((await stack.call('HEAD', link)).status).toBe(200);
 });
