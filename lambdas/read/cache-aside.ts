@@ -24,16 +24,17 @@ export class CacheAside {
     if (cached) return cached;
     const stored = await this.replica(code, { consistent: false });
     // Absence is not cached: a new link must work at once.
-    if (stored) await this.tryCache(() => this.cache.set(code, stored));
+    if (stored) await this.tryCache(() => this.cache.fill(code, stored));
     return stored;
   }
 
-  /** Copies the replica's row into the cache even if the cache has none, so that a slow reader finds a newer version. */
-  async refresh(code: string): Promise<void> {
-    const stored = await this.replica(code, { consistent: true }).catch((error: unknown) =>
-      error instanceof MalformedRow ? undefined : Promise.reject(error),
+  /** Copies the replica's row into the cache even if the cache has none, so that a slow reader finds the place taken. */
+  refresh(code: string): Promise<void> {
+    return this.cache.replace(code, () =>
+      this.replica(code, { consistent: true }).catch((error: unknown) =>
+        error instanceof MalformedRow ? undefined : Promise.reject(error),
+      ),
     );
-    await (stored ? this.cache.set(code, stored) : this.cache.drop(code));
   }
 
   private async tryCache<T>(use: () => Promise<T>): Promise<T | undefined> {

@@ -1,16 +1,25 @@
 import type { Destination } from '../core/destination';
 import type { Valkey } from './valkey';
 
-/** An entry is `<version> <JSON>`, so that this script can compare versions without parsing the rest. */
-const SET_UNLESS_OLDER = `
-local held = tonumber(string.match(redis.call('GET', KEYS[1]) or '', '^%d+'))
-if held and held > tonumber(ARGV[1]) then return 0 end
-redis.call('SET', KEYS[1], ARGV[1] .. ' ' .. ARGV[2], 'EX', ARGV[3])
+/** An empty text stands for no entry, in what is expected and in what is written. */
+const SWAP_IF_UNCHANGED = `
+if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
+if ARGV[2] == '' then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], ARGV[2], 'EX', ARGV[3]) end
 return 1`;
+
+const SWAP_ATTEMPTS = 5;
 
 const keyOf = (code: string): string => `link:${code}`;
 
-/** Destinations in Valkey. Every entry has a TTL, because ElastiCache Serverless evicts no other kind. */
+/** The previous release reads the same entries during a deploy, and expects the version in front. */
+const entryOf = (destination: Destination): string => `${destination.version} ${JSON.stringify(destination)}`;
+
+/**
+ * Destinations in Valkey. Every entry has a TTL, because ElastiCache Serverless evicts no other kind.
+ *
+ * Versions do not order the writes here. Between regions the last writer wins whatever its version, so after a write
+ * by hand outside the owner region, a replica's row can go to a lower one.
+ */
 export class DestinationCache {
   constructor(
     private readonly valkey: Valkey,
@@ -18,18 +27,30 @@ export class DestinationCache {
   ) {}
 
   async get(code: string): Promise<Destination | undefined> {
-    const entry = await this.valkey.run((cluster) => cluster.get(keyOf(code)));
+    const entry = await this.entry(code);
     return entry === null ? undefined : (JSON.parse(entry.slice(entry.indexOf(' '))) as Destination);
   }
 
-  /** Never replaces a newer version, so a slow reader cannot bring an old target back. */
-  async set(code: string, destination: Destination): Promise<void> {
-    const values = [destination.version, JSON.stringify(destination), this.entrySeconds];
-    await this.valkey.run((cluster) => cluster.eval(SET_UNLESS_OLDER, 1, keyOf(code), ...values));
+  /** Never replaces an entry, so a slow reader cannot bring an old target back. */
+  async fill(code: string, destination: Destination): Promise<void> {
+    await this.valkey.run((cluster) => cluster.set(keyOf(code), entryOf(destination), 'EX', this.entrySeconds, 'NX'));
   }
 
-  /** For a row that was removed or damaged by hand. A deletion is a version like any other, and goes through `set`. */
-  async drop(code: string): Promise<void> {
-    await this.valkey.run((cluster) => cluster.del(keyOf(code)));
+  /**
+   * Replaces the entry with what `read` gives, or removes it if that is nothing. It reads again if the entry changed
+   * meanwhile, since the other writer may have seen a later row.
+   */
+  async replace(code: string, read: () => Promise<Destination | undefined>): Promise<void> {
+    for (let attempt = 0; attempt < SWAP_ATTEMPTS; attempt++) {
+      const held = await this.entry(code);
+      const destination = await read();
+      const values = [held ?? '', destination ? entryOf(destination) : '', this.entrySeconds];
+      if (await this.valkey.run((cluster) => cluster.eval(SWAP_IF_UNCHANGED, 1, keyOf(code), ...values))) return;
+    }
+    throw new Error('Others kept writing a cache entry.');
+  }
+
+  private entry(code: string): Promise<string | null> {
+    return this.valkey.run((cluster) => cluster.get(keyOf(code)));
   }
 }

@@ -1,5 +1,6 @@
 import { eventually } from '../support/pace';
 import { EU, US } from '../support/regions';
+import { takedownByHand } from '../support/runbook';
 import { describeWithValkey } from '../support/stack';
 import { isPurgeRequest, isRowRead, LAG_MS, NEW, OLD, useWatchedStack } from './support';
 
@@ -46,5 +47,37 @@ describeWithValkey('in two regions, the caches follow an edit', () => {
     await eventually(() => watch.expectHit(code, EU, OLD), 20_000);
     stack.heal();
     await watch.expectFollows(code, NEW, since);
+  });
+
+  test("that outlasts the runbook's takedown by hand, and the block and unblock that follow it", async () => {
+    const code = await watch.cachedLink();
+    const { replication } = stack.cloud;
+    // The slash gets past CloudFront, whose purges the tests above wait for.
+    const expectAnswers = (...expected) =>
+      eventually(async () => {
+        expect([await watch.answer(`/${code}/`, US), await watch.answer(`/${code}/`, EU)]).toEqual(expected);
+      }, 20_000);
+
+    replication.cut(US, EU);
+    await stack.cloud.table('-links', EU).update(takedownByHand(code));
+    await expectAnswers(OLD, 410);
+    await watch.change(code, { original_url: NEW });
+    replication.heal();
+    await expectAnswers(NEW, NEW);
+
+    await watch.change(code, { blocked: true });
+    await expectAnswers(410, 410);
+    await watch.change(code, { blocked: false });
+    await expectAnswers(NEW, NEW);
+  });
+
+  test('whose refresh is moved back from the dead letters, with a report that needs no step', async () => {
+    const code = await watch.cachedLink();
+    await stack.cloud.cache(EU).command('SET', `link:${code}`, `9 ${JSON.stringify({ version: 9, location: NEW })}`);
+    const retries = stack.cloud.queue('-changes-retry', EU);
+    retries.send(JSON.stringify({ poisoned: [{ fault: 'The row has no version.' }] }));
+    retries.send(JSON.stringify({ step: 'refresh', codes: [code] }));
+    await eventually(() => expect(retries.messages()).toEqual([]), 10_000);
+    expect(await watch.entry(code, EU)).toContain(OLD);
   });
 });
