@@ -40,7 +40,12 @@ async function followStream(records: DynamoDBRecord[]): Promise<void> {
 }
 
 async function retry({ body }: SQSRecord): Promise<boolean> {
-  const { step, codes } = JSON.parse(body) as RetryMessage;
+  const { step, codes } = JSON.parse(body) as Partial<RetryMessage>;
+  if (!step || !codes) {
+    // A redrive moves every dead letter, also those that only reported a fault.
+    logger.warn('A message names no step, and is dropped', { body });
+    return true;
+  }
   // CloudFront may have refilled from the old entry since the first purge.
   return (await attempt({ step, codes })) && (step === 'purge' || attempt({ step: 'purge', codes }));
 }
