@@ -22,7 +22,7 @@ function itemAt(index: number): object {
   const id = String(index).padStart(16, '0');
   const times = { created_at: time, updated_at: time };
   const draft = { ...times, original_url: url, created_by: OWNER, key_id: id, link_id: id, write_id: id };
-  return marshall(rowOf(draft, code, 1));
+  return marshall(rowOf(draft, code));
 }
 
 /** A running deployment, with the ways in that only a benchmark needs. */

@@ -12,8 +12,9 @@ function messageOf(error: unknown): string {
 }
 
 function problemOf(error: unknown): object {
-  if (error instanceof ApiError) return error.problem;
-  if (error instanceof ConnectionError) return { code: 'no_answer', detail: error.message };
+  const outcome = error instanceof ShortstackError && error.outcomeUnknown ? 'unknown' : undefined;
+  if (error instanceof ApiError) return { ...error.problem, outcome };
+  if (error instanceof ConnectionError) return { code: 'no_answer', detail: error.message, outcome };
   return { code: exitCodeOf(error) === EXIT.usage ? 'usage' : 'failed', detail: messageOf(error) };
 }
 

@@ -21,6 +21,7 @@ export async function sendBatch(
   const isOpen = (index: number): boolean => isPassing(results[index]?.status ?? 503);
   const progress = transport.begin();
   let sent = urls.map((_, index) => index);
+  let left = sent.length;
   const newKey = (): string | undefined => (mode ? undefined : randomKey());
   let idempotencyKey = options.idempotencyKey ?? newKey();
 
@@ -41,14 +42,18 @@ export async function sendBatch(
     const open = sent.filter(isOpen);
     const problems = open.flatMap((index) => results[index]?.problem ?? []);
     if (problems.length === 0) break;
-    progress.inDoubt ||= problems.some(({ status }) => status !== 429);
+    if (problems.some(({ status }) => status !== 429)) progress.inDoubt.add(progress.at);
+    if (open.length < left) progress.failures = 0;
+    left = open.length;
     // A caller's own key must keep standing for the whole batch, since the caller may send that again.
-    if (mode || (!progress.inDoubt && options.idempotencyKey === undefined)) {
-      if (open.length < sent.length) progress.failures = 0;
+    if (mode || (progress.inDoubt.size === 0 && options.idempotencyKey === undefined)) {
       sent = open;
       idempotencyKey = newKey();
     }
     if (!(await transport.wait(new ApiError(longestWait(problems)), progress, options))) break;
   }
-  return results;
+  // An item's last answer may be a 429, though an earlier attempt wrote it.
+  const doubted = (result: BatchResult, index: number): BatchResult =>
+    isOpen(index) && result.problem ? { ...result, problem: { ...result.problem, outcome: 'unknown' } } : result;
+  return progress.inDoubt.size > 0 && mode !== 'preview' ? results.map(doubted) : results;
 }

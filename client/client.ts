@@ -35,9 +35,8 @@ export class ShortstackClient {
     this.transport = new Transport(options);
   }
 
-  async createUrl(body: CreateRequest, options: CreateOptions = {}): Promise<Link> {
-    const { idempotencyKey = randomKey() } = options;
-    return this.call({ ...options, method: 'POST', path: '/urls', body, idempotencyKey });
+  async createUrl(body: CreateRequest, options?: CreateOptions): Promise<Link> {
+    return this.write({ ...options, method: 'POST', path: '/urls', body });
   }
 
   /** Creates up to 100 links, and gives each one's link or problem, in order. */
@@ -75,17 +74,11 @@ export class ShortstackClient {
 
   /** Changes the given fields. `null` clears one. */
   async editUrl(code: string, body: EditRequest, options?: ChangeOptions): Promise<Link> {
-    return this.call({ ...options, method: 'PATCH', path: `/urls/${segment(code)}`, body });
+    return this.write({ ...options, method: 'PATCH', path: `/urls/${segment(code)}`, body });
   }
 
   async deleteUrl(code: string, options?: ChangeOptions): Promise<void> {
-    const progress = this.transport.begin();
-    try {
-      await this.transport.send({ ...options, method: 'DELETE', path: `/urls/${segment(code)}` }, progress);
-    } catch (error) {
-      // An attempt whose answer was lost has deleted it.
-      if (!(progress.inDoubt && error instanceof ApiError && error.code === 'not_found')) throw error;
-    }
+    await this.write({ ...options, method: 'DELETE', path: `/urls/${segment(code)}` });
   }
 
   /** Clicks, between two UTC days that are both included. */
@@ -98,8 +91,8 @@ export class ShortstackClient {
     return this.call({ ...options, method: 'GET', path: `/urls/${segment(code)}/qr`, query });
   }
 
-  async createKey(body: KeyRequest, options?: CallOptions): Promise<NewKey> {
-    return this.call({ ...options, method: 'POST', path: '/_/keys', body });
+  async createKey(body: KeyRequest, options?: CreateOptions): Promise<NewKey> {
+    return this.write({ ...options, method: 'POST', path: '/_/keys', body });
   }
 
   /** One page of keys. `keys` follows the cursors for you. */
@@ -131,6 +124,11 @@ export class ShortstackClient {
 
   async getOpenApi(options?: CallOptions): Promise<Record<string, unknown>> {
     return this.call({ ...options, method: 'GET', path: '/_/openapi.json' });
+  }
+
+  /** Every attempt carries one key, so that the write takes effect once. */
+  private write<Body>(request: Request): Promise<Body> {
+    return this.call({ ...request, idempotencyKey: request.idempotencyKey ?? randomKey() });
   }
 
   private async call<Body>(request: Request): Promise<Body> {

@@ -3,6 +3,9 @@ import type { ProblemBody } from '../lambdas/contract/schemas';
 /** A call that failed. The message is fit to show. */
 export class ShortstackError extends Error {
   override readonly name: string = 'ShortstackError';
+
+  /** True when the call was a write that may have taken effect all the same. */
+  outcomeUnknown = false;
 }
 
 /** The deployment said no. */
@@ -16,10 +19,11 @@ export class ApiError extends ShortstackError {
     super(problem.detail);
     this.status = problem.status;
     this.code = problem.code;
+    this.outcomeUnknown = problem.outcome === 'unknown';
   }
 }
 
-/** No answer came. A write may still have been made. */
+/** No answer came. */
 export class ConnectionError extends ShortstackError {
   override readonly name = 'ConnectionError';
 

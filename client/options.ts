@@ -44,7 +44,7 @@ export interface ImportOptions extends CallOptions {
   readonly preview?: boolean;
 }
 
-export interface ChangeOptions extends CallOptions {
+export interface ChangeOptions extends CreateOptions {
   /** An ETag from `getUrlWithEtag`. If the link has changed since, the call fails with `stale_version`. */
   readonly ifMatch?: string;
 }

@@ -1,6 +1,6 @@
-import { ApiError, ConnectionError, type ShortstackError } from './errors';
+import { ApiError, ConnectionError, ShortstackError } from './errors';
 import { type Answer, exchange } from './exchange';
-import type { CallOptions, ChangeOptions, ClientOptions, CreateOptions } from './options';
+import type { CallOptions, ChangeOptions, ClientOptions } from './options';
 
 const FIRST_WAIT_MS = 200;
 const LONGEST_BACK_OFF_MS = 5000;
@@ -8,7 +8,7 @@ const LONGEST_BACK_OFF_MS = 5000;
 /** A rate limit's window is a minute. Whatever asks for much more is not worth waiting for. */
 const LONGEST_RETRY_AFTER_S = 120;
 
-export interface Request extends CreateOptions, ChangeOptions {
+export interface Request extends ChangeOptions {
   readonly method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   readonly path: string;
   readonly query?: object;
@@ -22,8 +22,8 @@ export interface Progress {
   failures: number;
   /** The failures of the endpoint now asked. */
   strikes: number;
-  /** Whether an attempt may have taken effect unseen. */
-  inDoubt: boolean;
+  /** The endpoints at which an attempt may have taken effect unseen. */
+  readonly inDoubt: Set<number>;
 }
 
 export const isPassing = (status: number): boolean => status === 429 || status >= 500;
@@ -62,6 +62,25 @@ function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
+/** Node's `fetch` names the system call that failed. A browser's does not, so there every failure leaves a doubt. */
+function wasNeverSent(error: unknown): boolean {
+  const { cause, syscall, errors } = error as { cause?: unknown; syscall?: string; errors?: unknown[] };
+  return cause
+    ? wasNeverSent(cause)
+    : (errors?.every(wasNeverSent) ?? ['connect', 'getaddrinfo'].includes(syscall ?? ''));
+}
+
+/** Answers that a region gives only after it has looked for the earlier attempts that it took. */
+const VERDICTS = ['not_found', 'alias_taken', 'stale_version', 'link_blocked', 'link_deleted', 'key_revoked'];
+
+/** A failure says nothing about an earlier attempt whose answer was lost, unless it is that region's verdict. */
+function admitDoubt(error: ShortstackError, { at, inDoubt }: Progress): void {
+  const isVerdict = error instanceof ApiError && VERDICTS.includes(error.code);
+  if (error.outcomeUnknown || ![...inDoubt].some((each) => !(isVerdict && each === at))) return;
+  error.outcomeUnknown = true;
+  error.message += ' The request may or may not have taken effect.';
+}
+
 /** Gets a request answered: by repeating it, and by turning to the next endpoint. */
 export class Transport {
   private readonly endpoints: readonly string[];
@@ -77,7 +96,7 @@ export class Transport {
   }
 
   begin(): Progress {
-    return { at: this.preferred, failures: 0, strikes: 0, inDoubt: false };
+    return { at: this.preferred, failures: 0, strikes: 0, inDoubt: new Set() };
   }
 
   async send(request: Request, progress = this.begin()): Promise<Answer> {
@@ -102,7 +121,9 @@ export class Transport {
         return answer;
       } catch (error) {
         const mayPass = error instanceof ConnectionError || (error instanceof ApiError && isPassing(error.status));
-        if (!mayPass || !(await this.recover(error, progress, request))) throw error;
+        if (mayPass && (await this.recover(error, progress, request))) continue;
+        if (method !== 'GET' && error instanceof ShortstackError) admitDoubt(error, progress);
+        throw error;
       }
     }
   }
@@ -124,8 +145,8 @@ export class Transport {
 
   private recover(error: ShortstackError, progress: Progress, request: Request): Promise<boolean> {
     if (error instanceof ApiError && error.status === 429) return this.wait(error, progress, request);
-    progress.inDoubt = true;
-    // Only the region that took a create knows its idempotency key, so it gets a second chance.
+    if (!wasNeverSent(error)) progress.inDoubt.add(progress.at);
+    // Only the region that took a write knows its idempotency key, so it gets a second chance.
     if (++progress.strikes < (request.idempotencyKey ? 2 : 1)) return this.wait(error, progress, request);
     progress.strikes = 0;
     progress.at = (progress.at + 1) % this.endpoints.length;

@@ -18,6 +18,10 @@ export class Caller {
     return this.isAdmin || this.scopes.includes(scope);
   }
 
+  sees({ created_by }: { readonly created_by: string }): boolean {
+    return this.isAdmin || created_by === this.owner;
+  }
+
   require(scope: Scope, what: string): void {
     if (this.may(scope)) return;
     throw new Problem('missing_scope', `${what} needs a key with the ${scope} scope.`);

@@ -3,7 +3,7 @@ import { Problem } from '../core/problem';
 import type { Actor, Handler } from './call';
 import { type Created, createLink } from './create';
 import { problemFor } from './failure';
-import { Receipt } from './idempotency';
+import { idempotencyKeyIn, WriteRequest } from './idempotency';
 import { importLink } from './import';
 import { present } from './present';
 import { json, problemBody } from './reply';
@@ -23,7 +23,7 @@ async function resultOf(item: unknown, actor: Actor, make: Make): Promise<BatchR
     const { status, row } = await make(validate(CreateRequest, item, 'The item'));
     return { status, link: await present(row, actor.services) };
   } catch (error) {
-    return failure(problemFor(error));
+    return failure(problemFor(error, { isWrite: true }));
   }
 }
 
@@ -38,20 +38,37 @@ function lanesOf(items: readonly unknown[]): number[][] {
   return [...lanes.values()];
 }
 
+/**
+ * How many of a batch's first links the rate limit lets through. A repeat pays only for those that no earlier one
+ * paid for, or a batch that is larger than the limit would never finish. Every batch costs at least one call.
+ */
+async function admitted(count: number, batch: WriteRequest, { caller, services }: Actor): Promise<number> {
+  const { rateLimiter } = services;
+  if (!(await rateLimiter.take(caller, 1))) {
+    if (count === 0) throw rateLimiter.refusal();
+    return 0;
+  }
+  await batch.recall();
+  const paid = Math.min(count, (batch.plan?.counted ?? 0) + 1);
+  const counted = paid + (await rateLimiter.take(caller, count - paid));
+  // This also ties the key to this body. Each link has a record of its own.
+  await batch.propose({ short_code: '', link_id: '', status: 200, counted });
+  return counted;
+}
+
 export const createUrls: Handler<'createUrls'> = async (call) => {
-  const { event, body, caller, services } = call;
-  const deadline = Date.now() + START_WITHIN_MS;
-  const allowed = await services.rateLimiter.take(caller, body.urls.length);
+  const { event, body, services } = call;
   const mode = body.mode ?? 'create';
-  // An import needs no receipt: its codes follow from its content.
-  const receipt = mode === 'create' ? await Receipt.open(event.headers['idempotency-key'], body, call) : undefined;
-  await receipt?.reserve();
+  // An import needs no key: its codes follow from its content.
+  const batch = await WriteRequest.open(mode === 'create' ? idempotencyKeyIn(event.headers) : undefined, body, call);
+  const deadline = batch.startedAt + START_WITHIN_MS;
+  const allowed = await admitted(body.urls.length, batch, call);
   const maker =
     (index: number): Make =>
-    (request) =>
+    (item) =>
       mode === 'create'
-        ? createLink(request, call, receipt?.item(index))
-        : importLink(request, call, mode === 'preview');
+        ? createLink(item, batch.item(index), call)
+        : importLink(item, batch.item(index), call, mode === 'preview');
 
   const results = body.urls.map((_, index) =>
     failure(

@@ -1,52 +1,70 @@
 import { randomInt } from 'node:crypto';
+import { codeFault } from '../core/code';
 import { hashCode } from '../core/hash-code';
 import type { Row } from '../core/link';
 import { Problem } from '../core/problem';
 import { counterCode, randomCode } from '../core/slot-code';
+import type { Draw } from './lease';
 import type { Services } from './services';
 
-/** Offers codes until one is free. After each it is told which row has the code, if any. It ends by throwing. */
-export type Candidates = AsyncGenerator<string, never, Row | undefined>;
+/** Gives the next code to try, and throws when there is none. `taken` is the row that has the code tried last. */
+export type Candidates = (taken?: Row) => Promise<string>;
 
 const ATTEMPTS = 5;
 
 /** Aliases and imports take a counter's code now and then. This many in a row is no accident. */
 const SUSPICIOUS_RUN = 3;
 
-/** Doubling this often passes 16 billion numbers, more than a slot has codes of 6 characters. */
+/** The jump doubles on each collision, so this many skip 16 billion used numbers: more than a slot has of length 6. */
 const MAX_JUMPS = 24;
 
-export async function* aliasCandidates(alias: string): Candidates {
-  yield alias;
-  throw new Problem('alias_taken', 'alias is taken.');
+/** Even a generated code can spell a reserved word. */
+function skippingReserved(next: Candidates): Candidates {
+  return async (taken) => {
+    let code = await next(taken);
+    while (codeFault(code)) code = await next();
+    return code;
+  };
 }
 
-export async function* counterCandidates({ leases, slot, settings, codeSecret }: Services): Candidates {
-  const space = { slot, length: settings.codes.counterLength, secret: await codeSecret() };
-  for (let taken = 1, jumps = 0; jumps < MAX_JUMPS; taken++) {
-    const { number, jump } = await leases.draw();
-    const holder = yield counterCode(number, space);
+export function aliasCandidates(alias: string): Candidates {
+  return async (taken) => {
+    if (taken) throw new Problem('alias_taken', 'alias is taken.');
+    return alias;
+  };
+}
+
+export function counterCandidates({ leases, slot, settings, codeSecret }: Services): Candidates {
+  let last: Draw | undefined;
+  let [tried, jumps] = [0, 0];
+  return skippingReserved(async (taken) => {
     // A counter gives each number once, so one of its own rows proves that it went back. Waiting for a run would
     // miss that: most leases end after a few numbers, and the rest of each is free.
-    if (holder?.strategy === 'counter' || taken >= SUSPICIOUS_RUN) jump(2 ** ++jumps);
-  }
-  throw new Problem('unavailable', 'The counter is still moving past the numbers that are used. Try again.');
+    if (last && (taken?.strategy === 'counter' || tried >= SUSPICIOUS_RUN)) last.jump(2 ** ++jumps);
+    if (jumps === MAX_JUMPS) throw new Problem('unavailable', 'The counter is still moving past its used numbers.');
+    const space = { slot, length: settings.codes.counterLength, secret: await codeSecret() };
+    last = await leases.draw();
+    tried++;
+    return counterCode(last.number, space);
+  });
 }
 
-function noFreeCode(length: number): Problem {
-  return new Problem(
-    'no_free_code',
-    `All ${ATTEMPTS} codes tried with length ${length} were taken. Ask for a longer one.`,
-  );
+function fewCandidates(length: number, codeFor: (attempt: number) => string | Promise<string>): Candidates {
+  let attempt = 0;
+  return skippingReserved(async () => {
+    if (attempt < ATTEMPTS) return codeFor(attempt++);
+    const detail = `All ${ATTEMPTS} codes tried with length ${length} were taken. Ask for a longer one.`;
+    throw new Problem('no_free_code', detail);
+  });
 }
 
-export async function* hashCandidates(inputs: readonly string[], length: number, services: Services): Candidates {
-  const hmacKey = services.settings.codes.hmac ? `${await services.codeSecret()}:hash` : undefined;
-  for (const input of inputs) yield hashCode(input, length, hmacKey);
-  throw noFreeCode(length);
+export function hashCandidates(inputs: readonly string[], length: number, services: Services): Candidates {
+  return fewCandidates(length, async (attempt) => {
+    const hmacKey = services.settings.codes.hmac ? `${await services.codeSecret()}:hash` : undefined;
+    return hashCode(inputs[attempt] as string, length, hmacKey);
+  });
 }
 
-export async function* randomCandidates(length: number, { slot }: Services): Candidates {
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) yield randomCode(slot, length, randomInt);
-  throw noFreeCode(length);
+export function randomCandidates(length: number, { slot }: Services): Candidates {
+  return fewCandidates(length, () => randomCode(slot, length, randomInt));
 }

@@ -1,24 +1,32 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { EditRequest } from '../contract/schemas';
 import { codeFault } from '../core/code';
 import { type LinkRow, type Row, tagsField, targetFields } from '../core/link';
 import { Problem } from '../core/problem';
 import { parseExpiry } from '../core/time';
-import type { Actor } from './call';
-import { acceptedTarget, randomId } from './draft';
-
-const ATTEMPTS = 10;
+import { following } from '../core/writes';
+import type { Caller } from './auth';
+import type { Actor, Call } from './call';
+import { acceptedTarget } from './draft';
+import { idempotencyKeyIn, WriteRequest } from './idempotency';
+import { type Decide, type Outcome, writeOnce } from './write-once';
 
 export const etagOf = (row: Row): string => `"${row.version}"`;
 
-/** A link that the caller may see. Another owner's is as unknown as one that never was. */
-export async function findLink(typedCode: string, { caller, services }: Actor): Promise<LinkRow> {
-  const code = typedCode.normalize('NFC');
+function checkedCode(typed: string): string {
+  const code = typed.normalize('NFC');
   const fault = codeFault(code);
   if (fault) throw new Problem('not_found', `short_code ${fault}, so no link has it.`);
-  const row = await services.links.get(code);
-  if (row && !row.deleted && (caller.isAdmin || row.created_by === caller.owner)) return row;
+  return code;
+}
+
+/** Another owner's link is as unknown as one that never was. */
+export function visibleLink(row: Row | undefined, caller: Caller): LinkRow {
+  if (row && !row.deleted && caller.sees(row)) return row;
   throw new Problem('not_found', 'No link has this short_code.');
+}
+
+export async function findLink(typedCode: string, { caller, services }: Actor): Promise<LinkRow> {
+  return visibleLink(await services.links.get(checkedCode(typedCode)), caller);
 }
 
 function requireMatch(ifMatch: string, row: LinkRow): void {
@@ -28,35 +36,33 @@ function requireMatch(ifMatch: string, row: LinkRow): void {
   throw new Problem('stale_version', `If-Match is not the link's ETag, which is now ${etagOf(row)}.`);
 }
 
-/** Writes what `change` makes of a link, unless that is the link itself. It starts again if another write wins. */
-export async function changeLink<Next extends Row>(
-  code: string,
-  ifMatch: string | undefined,
-  actor: Actor,
-  change: (row: LinkRow) => Next,
-): Promise<{ before: LinkRow; after: Next }> {
-  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-    const before = await findLink(code, actor);
-    if (ifMatch !== undefined) requireMatch(ifMatch, before);
-    const changed = change(before);
-    if (changed === before) return { before, after: changed };
+/** Writes what `change` makes of a link, unless that is the link itself. It is asked again if another write wins. */
+export async function changeLink(
+  typedCode: string,
+  call: Call<'editUrl' | 'deleteUrl'>,
+  change: (link: LinkRow) => Row | Promise<Row>,
+): Promise<Outcome> {
+  const { event, body, caller, services } = call;
+  const code = checkedCode(typedCode);
+  const ifMatch = event.headers['if-match'];
+  const request = await WriteRequest.open(idempotencyKeyIn(event.headers), [event.routeKey, code, ifMatch, body], call);
 
-    const after = {
-      ...changed,
-      version: before.version + 1,
-      updated_at: new Date().toISOString(),
-      write_id: randomId(),
-    };
-    if ((await actor.services.links.replace(after)).write_id === after.write_id) return { before, after };
-    await sleep(Math.random() * 20 * attempt);
-  }
-  throw new Problem('unavailable', 'The link is being changed by others too. Try again.');
+  const decide: Decide = async (row) => {
+    // The request is for the link that it first met, not for one that has taken over the alias since.
+    const isReplaced = request.plan !== undefined && request.plan.link_id !== row?.link_id;
+    const link = visibleLink(isReplaced ? undefined : row, caller);
+    if (ifMatch !== undefined) requireMatch(ifMatch, link);
+    const changed = await change(link);
+    if (changed === link) return { keep: link };
+    const stamp = { updated_at: new Date().toISOString(), write_id: request.id };
+    return { status: 200, write: following(link, { ...changed, ...stamp }) };
+  };
+  return writeOnce(request, services.links, decide, code);
 }
 
 /** The fields that an edit sets. `undefined` removes one. */
-export async function fieldsOf(edit: EditRequest, { caller, services }: Actor): Promise<Partial<LinkRow>> {
+export async function fieldsOf(edit: EditRequest, { services }: Actor): Promise<Partial<LinkRow>> {
   const { original_url, expires_at, title, tags, disabled, blocked } = edit;
-  if (blocked !== undefined) caller.require('admin', 'blocked');
   return {
     ...(original_url !== undefined && targetFields(await acceptedTarget(original_url, services))),
     ...(expires_at !== undefined && {

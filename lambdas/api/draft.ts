@@ -1,19 +1,17 @@
-import { randomBytes } from 'node:crypto';
 import type { CreateRequest } from '../contract/schemas';
 import { allowsHost, hostOf } from '../core/hosts';
-import { type Draft, type Strategy, tagsField, targetFields } from '../core/link';
+import { type Draft, type LinkRow, type Strategy, tagsField, targetFields } from '../core/link';
 import { Problem } from '../core/problem';
 import { parseTarget, refuseOwnDomain, type Target } from '../core/target';
 import { parseExpiry, parseTime } from '../core/time';
 import type { Actor } from './call';
+import { randomId } from './idempotency';
 import type { Services } from './services';
 
 const IMPORT_FIELDS = ['created_at', 'updated_at', 'created_by', 'imported_clicks', 'blocked'] as const;
 
 /** An export's times may have been read in the wrong zone, but not by more than this. */
 const CLOCK_SLACK_MS = 24 * 3600_000;
-
-export const randomId = (): string => randomBytes(12).toString('base64url');
 
 /** A target that this deployment accepts. */
 export async function acceptedTarget(typed: string, services: Services): Promise<Target> {
@@ -47,25 +45,44 @@ function expiryOf({ created_at, expires_at }: CreateRequest, now: Date, importin
   return importing || created_at != null ? parseTime('expires_at', expires_at) : parseExpiry(expires_at, now.getTime());
 }
 
+/** What a request says of its link, as it is stored. */
+function contentOf(request: CreateRequest, target: Target) {
+  return {
+    ...targetFields(target),
+    title: request.title || undefined,
+    tags: tagsField(request.tags),
+    disabled: request.disabled || undefined,
+    blocked: request.blocked || undefined,
+  };
+}
+
 /** The link that a request asks for, checked. */
-export async function draftOf(request: CreateRequest, { caller, services }: Actor, importing = false): Promise<Draft> {
+export async function draftOf(
+  request: CreateRequest,
+  write_id: string,
+  { caller, services }: Actor,
+  importing = false,
+): Promise<Draft> {
   for (const field of IMPORT_FIELDS) if (request[field] != null) caller.require('admin', field);
   const target = await acceptedTarget(request.original_url, services);
   const now = new Date();
   return {
-    ...targetFields(target),
+    ...contentOf(request, target),
     created_at: pastTime('created_at', request.created_at, now),
     updated_at: pastTime('updated_at', request.updated_at, now),
     expires_at: expiryOf(request, now, importing),
     created_by: request.created_by ?? caller.owner,
     key_id: caller.keyId,
-    title: request.title || undefined,
-    tags: tagsField(request.tags),
-    disabled: request.disabled || undefined,
-    blocked: request.blocked || undefined,
     imported_clicks: request.imported_clicks || undefined,
     strategy: strategyOf(request, importing ? 'hash' : services.settings.codes.strategy),
     link_id: randomId(),
-    write_id: randomId(),
+    write_id,
   };
+}
+
+/** A link as its create made it, for a caller who may not learn what has become of it. */
+export function asRequested(link: LinkRow, request: CreateRequest, version: number): LinkRow {
+  const expires_at = expiryOf(request, new Date(), true);
+  const content = contentOf(request, parseTarget(request.original_url));
+  return { ...link, ...content, expires_at, updated_at: link.created_at, version };
 }

@@ -22,7 +22,8 @@ const requestLog: Middleware = {
 
 const errorsAsProblems: Middleware = {
   onError: (request) => {
-    request.response = problemReply(problemFor(request.error));
+    const isWrite = !['GET', 'HEAD'].includes(request.event.requestContext.http.method);
+    request.response = problemReply(problemFor(request.error, { isWrite }));
   },
 };
 
@@ -30,7 +31,7 @@ const errorsAsProblems: Middleware = {
 const outOfTime = {
   timeoutEarlyInMillis: 500,
   timeoutEarlyResponse: () => {
-    throw new Problem('unavailable', 'The request ran out of time. Try again.');
+    throw new Problem('unavailable', 'The request ran out of time.');
   },
 };
 

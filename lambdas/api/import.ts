@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CreateRequest } from '../contract/schemas';
-import { codeFault, parseAlias } from '../core/code';
+import { parseAlias } from '../core/code';
 import { importInputs, normalisedUrl } from '../core/hash-code';
 import { type Draft, type LinkRow, type Row, rowOf } from '../core/link';
 import { Problem } from '../core/problem';
@@ -10,6 +10,8 @@ import type { Actor } from './call';
 import { aliasCandidates, hashCandidates } from './candidates';
 import type { Created } from './create';
 import { draftOf } from './draft';
+import type { WriteRequest } from './idempotency';
+import { type Decide, linkOf, writeOnce } from './write-once';
 
 const sameTarget = (row: LinkRow, draft: Draft): boolean => normalisedUrl(row) === normalisedUrl(draft);
 
@@ -21,34 +23,38 @@ function isEarlierImport(row: Row, draft: Draft, caller: Caller): boolean {
   return owned && row.strategy === 'hash' && (row.deleted || row.version > 1 || sameTarget(row, draft));
 }
 
-function existing(row: Row, draft: Draft, caller: Caller): Created {
+function existing(row: Row, draft: Draft, caller: Caller): LinkRow {
   if (row.deleted) throw new Problem('link_deleted', 'This link was deleted, and an import does not bring it back.');
   // A key that only creates must not learn what its owner's other links hold.
   const told = sameTarget(row, draft) && isDeepStrictEqual([row.title, row.tags], [draft.title, draft.tags]);
-  if (told || caller.may('read')) return { status: 200, row };
+  if (told || caller.may('read')) return row;
   throw new Problem('alias_taken', 'The code is taken by a link that differs, and that this key may not read.');
 }
 
 /** Creates a link unless it is there already, and never changes one. A preview reads where an import writes. */
-export async function importLink(request: CreateRequest, actor: Actor, preview: boolean): Promise<Created> {
+export async function importLink(
+  body: CreateRequest,
+  request: WriteRequest,
+  actor: Actor,
+  preview: boolean,
+): Promise<Created> {
   const { caller, services } = actor;
-  const draft = await draftOf(request, actor, true);
+  const draft = await draftOf(body, request.id, actor, true);
   if (draft.strategy && draft.strategy !== 'hash') {
     throw new Problem('invalid_request', 'strategy must be hash in an import, or a repeat would make another link.');
   }
-  const candidates = draft.strategy
-    ? hashCandidates(importInputs(draft), request.length ?? services.settings.codes.hashLength, services)
-    : aliasCandidates(parseAlias(request.alias ?? ''));
+  const nextCode = draft.strategy
+    ? hashCandidates(importInputs(draft), body.length ?? services.settings.codes.hashLength, services)
+    : aliasCandidates(parseAlias(body.alias ?? ''));
+  const decide: Decide = async (holder) =>
+    holder && isEarlierImport(holder, draft, caller)
+      ? { keep: existing(holder, draft, caller) }
+      : { status: 201, write: rowOf(draft, await nextCode(holder)) };
 
-  for (;;) {
-    const { value: short_code } = await candidates.next();
-    if (codeFault(short_code)) continue;
-    const row = rowOf(draft, short_code, 1);
-    const holder = preview ? ((await services.links.get(short_code)) ?? row) : await services.links.claim(row);
-    if (holder.write_id === row.write_id) {
-      if (!preview) audit('link.create', caller, { short_code, owner: row.created_by });
-      return { status: 201, row };
-    }
-    if (isEarlierImport(holder, draft, caller)) return existing(holder, draft, caller);
-  }
+  const get = (code: string) => services.links.get(code);
+  const pretence = { get, put: async (row: Row) => (await get(row.short_code)) ?? row };
+  const outcome = await writeOnce(request, preview ? pretence : services.links, decide);
+  const row = linkOf(outcome);
+  if (outcome.written && !preview) audit('link.create', caller, { short_code: row.short_code, owner: row.created_by });
+  return { status: outcome.status, row };
 }

@@ -1,30 +1,50 @@
 import type { Identity, Key, KeyPage, NewKey } from '../contract/schemas';
 import { openCursor, sealCursor } from '../core/cursor';
-import { hashKey, isKeyId, type KeyRow, newKey } from '../core/key';
+import { derivedKey, hashKey, isKeyId, type KeyRow, newKey } from '../core/key';
 import { Problem } from '../core/problem';
-import { parseExpiry } from '../core/time';
+import { parseExpiry, parseTime } from '../core/time';
+import { IDEMPOTENCY_MS } from '../core/writes';
 import { audit } from './audit';
 import type { Handler } from './call';
+import { idempotencyKeyIn, keyReused } from './idempotency';
 import { json, NO_CONTENT } from './reply';
 
 function present({ id, owner, scopes, created_at, expires_at }: KeyRow): Key {
   return { id, owner, scopes: [...scopes], created_at, expires_at: expires_at ?? null };
 }
 
-export const createKey: Handler<'createKey'> = async ({ body, caller, services }) => {
-  const now = new Date();
-  const { id, key } = newKey();
-  const row: KeyRow = {
+/** The key that an earlier request issued, if this one is a repeat of it. */
+function repeated(earlier: KeyRow, wanted: KeyRow): KeyRow {
+  const termsOf = ({ owner, scopes, expires_at }: KeyRow): string => JSON.stringify([owner, scopes, expires_at]);
+  const isRecent = Date.parse(earlier.created_at) > Date.now() - IDEMPOTENCY_MS;
+  if (!isRecent || termsOf(earlier) !== termsOf(wanted)) throw keyReused();
+  if (earlier.revoked_at) throw new Problem('key_revoked', 'This request issued a key, which has been revoked since.');
+  return earlier;
+}
+
+export const createKey: Handler<'createKey'> = async ({ event, body, caller, services }) => {
+  const repeatKey = idempotencyKeyIn(event.headers);
+  // The caller's own key is part of the seed, so that no other admin can have this one shown.
+  const { id, key } = repeatKey
+    ? derivedKey(await services.codeSecret(), `${event.headers.authorization}\n${repeatKey}`)
+    : newKey();
+  const wanted: KeyRow = {
     id,
     hash: hashKey(key),
     owner: body.owner,
     scopes: [...new Set(body.scopes)],
-    created_at: now.toISOString(),
-    expires_at: body.expires_at == null ? undefined : parseExpiry(body.expires_at, now.getTime()),
+    created_at: new Date().toISOString(),
+    expires_at: body.expires_at == null ? undefined : parseTime('expires_at', body.expires_at),
   };
-  await services.keys.add(row);
-  audit('key.issue', caller, { key_id: id, owner: row.owner, scopes: row.scopes });
-  return json(201, { ...present(row), key } satisfies NewKey);
+  let stored = repeatKey ? await services.keys.get(id) : undefined;
+  if (!stored) {
+    if (wanted.expires_at) parseExpiry(wanted.expires_at, Date.now());
+    stored = await services.keys.add(wanted);
+  }
+  if (stored.created_at === wanted.created_at) {
+    audit('key.issue', caller, { key_id: id, owner: stored.owner, scopes: stored.scopes });
+  }
+  return json(201, { ...present(repeated(stored, wanted)), key } satisfies NewKey);
 };
 
 export const listKeys: Handler<'listKeys'> = async ({ query, services }) => {

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { ProblemBody } from '../contract/schemas';
-import type { Problem } from '../core/problem';
+import { type Problem, UnknownOutcome } from '../core/problem';
 
 export interface Reply {
   readonly statusCode: number;
@@ -34,10 +34,13 @@ export function binary(type: string, bytes: Buffer, headers: Reply['headers'] = 
 }
 
 /** RFC 9457. An item of a batch has no headers, so the wait is in the body too. */
-export function problemBody({ status, code, message, headers }: Problem): ProblemBody {
+export function problemBody(problem: Problem): ProblemBody {
+  const { status, code, message, headers } = problem;
   const wait = headers['retry-after'];
   const title = STATUS_CODES[status] ?? 'Error';
-  return { type: 'about:blank', title, status, code, detail: message, retry_after: wait ? Number(wait) : undefined };
+  const retry_after = wait ? Number(wait) : undefined;
+  const outcome = problem instanceof UnknownOutcome ? 'unknown' : undefined;
+  return { type: 'about:blank', title, status, code, detail: message, retry_after, outcome };
 }
 
 export function problemReply(problem: Problem): Reply {

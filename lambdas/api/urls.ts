@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
-import { type LinkRow, tombstoneOf } from '../core/link';
+import { type LinkRow, revives, tombstoneOf } from '../core/link';
 import { Problem } from '../core/problem';
 import { audit } from './audit';
 import type { Handler } from './call';
-import { changeLink, etagOf, fieldsOf, findLink } from './change';
+import { changeLink, etagOf, fieldsOf, findLink, visibleLink } from './change';
 import { createLink } from './create';
-import { Receipt } from './idempotency';
+import { acceptedTarget } from './draft';
+import { idempotencyKeyIn, WriteRequest } from './idempotency';
 import { present } from './present';
 import { json, NO_CONTENT, type Reply } from './reply';
 import type { Services } from './services';
+import { linkOf } from './write-once';
 
 /** API Gateway has decoded it. */
 export const codeIn = (event: APIGatewayProxyEventV2): string => event.pathParameters?.short_code ?? '';
@@ -19,8 +21,8 @@ async function linkReply(status: number, row: LinkRow, services: Services): Prom
 }
 
 export const createUrl: Handler<'createUrl'> = async (call) => {
-  const receipt = await Receipt.open(call.event.headers['idempotency-key'], call.body, call);
-  const { status, row } = await createLink(call.body, call, receipt);
+  const request = await WriteRequest.open(idempotencyKeyIn(call.event.headers), call.body, call);
+  const { status, row } = await createLink(call.body, request, call);
   return linkReply(status, row, call.services);
 };
 
@@ -28,27 +30,32 @@ export const getUrl: Handler<'getUrl'> = async (call) =>
   linkReply(200, await findLink(codeIn(call.event), call), call.services);
 
 export const editUrl: Handler<'editUrl'> = async (call) => {
-  const { event, caller, services } = call;
-  const fields = await fieldsOf(call.body, call);
-  const differences = (row: LinkRow): string[] =>
-    Object.entries(fields).flatMap(([name, value]) =>
-      isDeepStrictEqual(row[name as keyof LinkRow], value) ? [] : name,
-    );
+  const { event, body, caller, services } = call;
+  if (body.blocked !== undefined) caller.require('admin', 'blocked');
+  let differences: string[] = [];
 
-  const { before, after } = await changeLink(codeIn(event), event.headers['if-match'], call, (row) => {
+  const outcome = await changeLink(codeIn(event), call, async (link) => {
     // Otherwise the owner could change what an admin is about to unblock.
-    if (row.blocked && !caller.isAdmin) throw new Problem('link_blocked', 'An admin has blocked this link.');
-    return differences(row).length > 0 ? { ...row, ...fields } : row;
+    if (link.blocked && !caller.isAdmin) throw new Problem('link_blocked', 'An admin has blocked this link.');
+    const fields = await fieldsOf(body, call);
+    const edited = { ...link, ...fields };
+    // Its host may have been denied since the target was set.
+    if (revives(link, edited)) await acceptedTarget(edited.original_url, services);
+    differences = (Object.keys(fields) as (keyof LinkRow)[]).filter(
+      (name) => !isDeepStrictEqual(link[name], edited[name]),
+    );
+    return differences.length > 0 ? edited : link;
   });
-  if (after !== before) {
-    const { short_code, disabled = false, blocked = false } = after;
-    audit('link.edit', caller, { short_code, fields: differences(before), disabled, blocked });
+  const link = visibleLink(linkOf(outcome), caller);
+  if (outcome.written) {
+    const { short_code, disabled = false, blocked = false } = link;
+    audit('link.edit', caller, { short_code, fields: differences, disabled, blocked });
   }
-  return linkReply(200, after, services);
+  return linkReply(200, link, services);
 };
 
 export const deleteUrl: Handler<'deleteUrl'> = async (call) => {
-  const { after } = await changeLink(codeIn(call.event), call.event.headers['if-match'], call, tombstoneOf);
-  audit('link.delete', call.caller, { short_code: after.short_code });
+  const { written } = await changeLink(codeIn(call.event), call, tombstoneOf);
+  if (written) audit('link.delete', call.caller, { short_code: written.short_code });
   return NO_CONTENT;
 };

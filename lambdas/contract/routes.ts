@@ -21,6 +21,7 @@ export interface Route {
 }
 
 const TARGET_PROBLEMS = ['invalid_url', 'host_not_allowed', 'invalid_time'] as const;
+const REPEAT_PROBLEMS = ['idempotency_key_reused', 'outcome_unknown', 'slot_paused'] as const;
 
 /** The HTTP API. The stack's routes, the write service's checks and the OpenAPI document all come from this. */
 export const ROUTES = {
@@ -32,15 +33,7 @@ export const ROUTES = {
     headers: ['Idempotency-Key'],
     body: schemas.CreateRequest,
     answers: { 200: schemas.Link, 201: schemas.Link },
-    problems: [
-      ...TARGET_PROBLEMS,
-      'invalid_alias',
-      'alias_taken',
-      'no_free_code',
-      'link_deleted',
-      'idempotency_key_reused',
-      'slot_paused',
-    ],
+    problems: [...TARGET_PROBLEMS, 'invalid_alias', 'alias_taken', 'no_free_code', 'link_deleted', ...REPEAT_PROBLEMS],
   },
   createUrls: {
     method: 'POST',
@@ -74,19 +67,19 @@ export const ROUTES = {
     path: '/urls/{short_code}',
     summary: 'Change a link. Null clears a field',
     scope: 'update',
-    headers: ['If-Match'],
+    headers: ['If-Match', 'Idempotency-Key'],
     body: schemas.EditRequest,
     answers: { 200: schemas.Link },
-    problems: [...TARGET_PROBLEMS, 'not_found', 'link_blocked', 'stale_version', 'slot_paused'],
+    problems: [...TARGET_PROBLEMS, 'not_found', 'link_blocked', 'stale_version', 'link_deleted', ...REPEAT_PROBLEMS],
   },
   deleteUrl: {
     method: 'DELETE',
     path: '/urls/{short_code}',
     summary: 'Delete a link',
     scope: 'delete',
-    headers: ['If-Match'],
+    headers: ['If-Match', 'Idempotency-Key'],
     answers: { 204: null },
-    problems: ['not_found', 'stale_version', 'slot_paused'],
+    problems: ['invalid_request', 'not_found', 'stale_version', ...REPEAT_PROBLEMS],
   },
   getStats: {
     method: 'GET',
@@ -112,9 +105,10 @@ export const ROUTES = {
     path: '/_/keys',
     summary: 'Issue a key',
     scope: 'admin',
+    headers: ['Idempotency-Key'],
     body: schemas.KeyRequest,
     answers: { 201: schemas.NewKey },
-    problems: ['invalid_time'],
+    problems: ['invalid_time', 'idempotency_key_reused', 'key_revoked'],
   },
   listKeys: {
     method: 'GET',

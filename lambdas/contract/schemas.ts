@@ -135,6 +135,7 @@ export const ProblemBody = z.object({
   code: noted(z.enum(Object.keys(PROBLEM_STATUS)), 'Stable. More may be added.'),
   detail: noted(z.string(), 'Names the field and the cause.'),
   retry_after: z.optional(noted(z.int(), 'Seconds, as in the Retry-After header.')),
+  outcome: z.optional(noted(z.literal('unknown'), 'Set where a write may or may not have taken effect.')),
 });
 export type ProblemBody = z.infer<typeof ProblemBody>;
 

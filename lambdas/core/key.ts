@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 
 export const SCOPES = ['read', 'create', 'update', 'delete', 'admin'] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -20,10 +20,16 @@ const KEY = /^ssk_([0-9a-f]{16})_[0-9a-f]{48}$/;
 export const isKeyId = (id: string): boolean => /^[0-9a-f]{16}$/.test(id);
 export const keyIdOf = (key: string): string | undefined => KEY.exec(key)?.[1];
 
-export function newKey(): { id: string; key: string } {
-  const id = randomBytes(8).toString('hex');
-  return { id, key: `ssk_${id}_${randomBytes(24).toString('hex')}` };
+function keyFrom(bytes: Buffer): { id: string; key: string } {
+  const id = bytes.toString('hex', 0, 8);
+  return { id, key: `ssk_${id}_${bytes.toString('hex', 8, 32)}` };
 }
+
+export const newKey = () => keyFrom(randomBytes(32));
+
+/** The same key for the same `seed`, in every region. So a repeat can show it again, though it is stored nowhere. */
+export const derivedKey = (secret: string, seed: string) =>
+  keyFrom(createHmac('sha256', `${secret}:keys`).update(seed).digest());
 
 /** A fast hash is enough for 192 random bits: there is no dictionary to try. */
 export const hashKey = (key: string): string => createHash('sha256').update(key).digest('hex');

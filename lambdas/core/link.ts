@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Target } from './target';
+import type { Write } from './writes';
 
 export const STRATEGIES = ['counter', 'hash', 'random'] as const;
 export type Strategy = (typeof STRATEGIES)[number];
@@ -21,8 +22,10 @@ interface RowBase {
   readonly strategy?: Strategy;
   /** Random, and new for each create. It tells apart the links that have held one alias. */
   readonly link_id: string;
-  /** Random, and new for each write: a put that timed out may have succeeded, and its retry knows the row by this. */
+  /** Names the request that wrote this version: a put that timed out may have succeeded, and its retry knows it by this. */
   readonly write_id: string;
+  /** The versions before this one, newest first, so that a late retry still finds its own. */
+  readonly earlier_writes?: readonly Write[];
   readonly blocked?: boolean;
 }
 
@@ -62,12 +65,12 @@ export const LIST_SHARDS = 8;
 
 export const ownerShard = (owner: string, shard: number): string => `${shard}#${owner}`;
 
-export function rowOf(draft: Draft, code: string, version: number): LinkRow {
+export function rowOf(draft: Draft, code: string): LinkRow {
   const shard = createHash('sha256').update(code).digest().readUInt8() % LIST_SHARDS;
   return {
     ...draft,
     short_code: code,
-    version,
+    version: 1,
     owner_shard: ownerShard(draft.created_by, shard),
     all_shard: String(shard),
     // All ASCII, so JavaScript and DynamoDB sort it alike.
@@ -93,4 +96,11 @@ export function statusOf(row: Pick<LinkRow, 'blocked' | 'disabled' | 'expires_at
   if (row.blocked) return 'blocked';
   if (row.disabled) return 'disabled';
   return row.expires_at && Date.parse(row.expires_at) <= now ? 'expired' : 'active';
+}
+
+/** Whether a change makes a link redirect at some time when it would not have. */
+export function revives(before: LinkRow, after: LinkRow): boolean {
+  const endOf = ({ expires_at }: LinkRow): number => (expires_at ? Date.parse(expires_at) : Number.POSITIVE_INFINITY);
+  if (after.disabled || after.blocked) return false;
+  return Boolean(before.disabled || before.blocked) || endOf(after) > endOf(before);
 }

@@ -15,7 +15,9 @@ export const PROBLEM_STATUS = {
   method_not_allowed: 405,
   alias_taken: 409,
   no_free_code: 409,
+  outcome_unknown: 409,
   link_deleted: 410,
+  key_revoked: 410,
   stale_version: 412,
   too_large: 413,
   idempotency_key_reused: 422,
@@ -43,3 +45,6 @@ export class Problem extends Error {
     this.headers = this.status === 503 ? { 'retry-after': '1', ...headers } : headers;
   }
 }
+
+/** A failure after which nobody can say whether the write was made. */
+export class UnknownOutcome extends Problem {}

@@ -1,44 +1,63 @@
-import { Table } from './table';
+import { randomUUID } from 'node:crypto';
+import { IDEMPOTENCY_MS, type Plan } from '../core/writes';
+import { type Condition, Table } from './table';
 
-const REMEMBER_SECONDS = 24 * 3600;
-
-/** What a request with an idempotency key set out to do. It holds no target, which a deletion could not erase. */
-export interface Intent {
+/** What is kept of a request with an Idempotency-Key. */
+export interface IdempotencyRecord extends Plan {
   /** A keyed hash of the request. */
   readonly fingerprint: string;
-  readonly short_code: string;
-  readonly link_id: string;
-  readonly status: 200 | 201;
+  /** For a batch: how many of its first links the rate limit has counted. */
+  readonly counted?: number;
 }
+
+export interface StoredRecord extends IdempotencyRecord {
+  /** New for each put. The records of release 0.1 have none. */
+  readonly revision?: string;
+  /** In seconds since the epoch, as DynamoDB's TTL needs. */
+  readonly expires: number;
+}
+
+export const storedAt = ({ expires }: StoredRecord): number => expires * 1000 - IDEMPOTENCY_MS;
 
 const nowSeconds = (): number => Math.floor(Date.now() / 1000);
 
+function stillIs(record: StoredRecord | undefined): Condition {
+  if (!record) {
+    const ExpressionAttributeValues = { ':now': nowSeconds() };
+    return { ConditionExpression: 'attribute_not_exists(id) OR expires <= :now', ExpressionAttributeValues };
+  }
+  const { revision, short_code } = record;
+  return revision
+    ? { ConditionExpression: 'revision = :revision', ExpressionAttributeValues: { ':revision': revision } }
+    : {
+        ConditionExpression: 'attribute_not_exists(revision) AND short_code = :code',
+        ExpressionAttributeValues: { ':code': short_code },
+      };
+}
+
 export class IdempotencyStore {
-  private readonly table: Table<Intent & { id: string; expires: number }>;
+  private readonly table: Table<StoredRecord & { id: string }>;
 
   constructor(stateTable: string, region: string) {
     this.table = new Table(stateTable, region);
   }
 
-  async get(key: string): Promise<Intent | undefined> {
+  async get(key: string): Promise<StoredRecord | undefined> {
     const row = await this.table.get({ id: `idempotency#${key}` }, { consistent: true });
     // DynamoDB removes expired rows days late.
     return row && row.expires > nowSeconds() ? row : undefined;
   }
 
-  /** Stores `next` if the key still has `previous`, and gives what it has afterwards. */
-  async swap(key: string, previous: Intent | undefined, next: Intent): Promise<Intent> {
-    const row = { ...next, id: `idempotency#${key}`, expires: nowSeconds() + REMEMBER_SECONDS };
-    const condition = previous
-      ? {
-          ConditionExpression: 'short_code = :code AND link_id = :id',
-          ExpressionAttributeValues: { ':code': previous.short_code, ':id': previous.link_id },
-        }
-      : {
-          ConditionExpression: 'attribute_not_exists(id) OR expires <= :now',
-          ExpressionAttributeValues: { ':now': nowSeconds() },
-        };
-    if (await this.table.put(row, condition)) return next;
-    return (await this.get(key)) ?? this.swap(key, undefined, next);
+  /** Stores `next` if the key still has `previous`. Gives what the key has afterwards, and whether that is `next`. */
+  async swap(
+    key: string,
+    previous: StoredRecord | undefined,
+    next: IdempotencyRecord,
+  ): Promise<[StoredRecord, boolean]> {
+    const expires = nowSeconds() + IDEMPOTENCY_MS / 1000;
+    const row = { ...next, id: `idempotency#${key}`, revision: randomUUID(), expires };
+    if (await this.table.put(row, stillIs(previous))) return [row, true];
+    const standing = await this.get(key);
+    return standing ? [standing, standing.revision === row.revision] : this.swap(key, undefined, next);
   }
 }

@@ -4,10 +4,12 @@ import { type Condition, Table } from './table';
 const kind = 'key';
 const PAGE = 500;
 
+type StoredKey = KeyRow & { readonly kind: typeof kind };
+
 /** Issued keys, in the control table. */
 export class KeyStore {
-  private readonly local: Table<KeyRow>;
-  private readonly others: Table<KeyRow>[];
+  private readonly local: Table<StoredKey>;
+  private readonly others: Table<StoredKey>[];
 
   constructor(controlTable: string, region: string, regions: readonly string[]) {
     this.local = new Table(controlTable, region);
@@ -28,19 +30,22 @@ export class KeyStore {
     });
   }
 
-  /** The condition keeps a late put from undoing a revocation. */
-  add(row: KeyRow): Promise<void> {
-    return this.putEverywhere(row, { ConditionExpression: 'attribute_not_exists(id)' });
+  /** Gives the row that has the id afterwards. The condition keeps a late put from undoing a revocation. */
+  async add(row: KeyRow): Promise<KeyRow> {
+    const condition = { ConditionExpression: 'attribute_not_exists(id)' };
+    const stored = (await this.local.put({ ...row, kind }, condition)) ? row : ((await this.get(row.id)) ?? row);
+    await this.spread(stored, condition);
+    return stored;
   }
 
-  revoke(row: KeyRow, now: Date): Promise<void> {
-    return this.putEverywhere({ ...row, revoked_at: now.toISOString() });
+  async revoke(row: KeyRow, now: Date): Promise<void> {
+    const revoked = { ...row, revoked_at: now.toISOString() };
+    await this.local.put({ ...revoked, kind });
+    await this.spread(revoked);
   }
 
   /** Does not wait for replication, which may lag. A region that cannot be reached gets the row that way, later. */
-  private async putEverywhere(row: KeyRow, condition?: Condition): Promise<void> {
-    const item = { ...row, kind };
-    await this.local.put(item, condition);
-    await Promise.allSettled(this.others.map((replica) => replica.put(item, condition)));
+  private async spread(row: KeyRow, condition?: Condition): Promise<void> {
+    await Promise.allSettled(this.others.map((replica) => replica.put({ ...row, kind }, condition)));
   }
 }

@@ -28,23 +28,19 @@ export class LinkStore {
     return [...near, ...far.filter((row) => row !== undefined)];
   }
 
-  /** Writes the row if its code has never been used, and gives the row that holds the code afterwards. */
-  claim(row: Row): Promise<Row> {
-    return this.putIf(row, { ConditionExpression: 'attribute_not_exists(short_code)' });
-  }
-
-  /** Writes the row over the version before it, and gives the row that holds the code afterwards. */
-  replace(row: Row): Promise<Row> {
-    const ExpressionAttributeValues = { ':before': row.version - 1 };
-    return this.putIf(row, { ConditionExpression: 'version = :before', ExpressionAttributeValues });
-  }
-
-  /** A put whose answer was lost fails its own retry, so only the holder's `write_id` tells who won. */
-  private async putIf(row: Row, condition: Condition): Promise<Row> {
+  /**
+   * Writes the row over the version before it, or at an unused code if it is the first. Gives the row that holds the
+   * code afterwards. A put whose answer was lost fails its own retry, so only that row's writes tell who won.
+   */
+  async put(row: Row): Promise<Row> {
+    const condition: Condition =
+      row.version === 1
+        ? { ConditionExpression: 'attribute_not_exists(short_code)' }
+        : { ConditionExpression: 'version = :before', ExpressionAttributeValues: { ':before': row.version - 1 } };
     const owner = this.ownerReplica(row.short_code);
     if (await owner.put(row, condition)) return row;
     const holder = await owner.get({ short_code: row.short_code }, { consistent: true });
-    if (!holder) throw new Problem('unavailable', 'The row was removed during the request. Try again.');
+    if (!holder) throw new Problem('unavailable', 'The row was removed during the request.');
     return holder;
   }
 

@@ -1,5 +1,6 @@
+import { REMEMBERED_WRITES } from '../../lambdas/core/writes';
 import { inParallel, tally } from '../support/pace';
-import { isLinkPut, useStack } from '../support/stack';
+import { is, isLinkGet, isLinkPut, useStack } from '../support/stack';
 
 const stack = useStack({ cache: false });
 const keyed = (key, options = {}) => ({ ...options, headers: { 'idempotency-key': key } });
@@ -109,4 +110,188 @@ test('repeating a batch that half failed makes only the missing links', async ()
   expect(tally(second.map(({ status }) => status))).toEqual({ 201: 20 });
   expect(second.filter((_, n) => n % 2 === 0)).toEqual(first.filter((_, n) => n % 2 === 0));
   expect(await rowsFor('https://example.org/half')).toHaveLength(20);
+});
+
+const read = (code) => stack.call('GET', `/urls/${code}`);
+const edit = (code, body, options?) => stack.call('PATCH', `/urls/${code}`, body, options);
+const remove = (code, options?) => stack.call('DELETE', `/urls/${code}`, undefined, options);
+const target = (name) => `https://example.org/${name}`;
+
+/** Gives the first matching call a fault that lasts while `meanwhile` runs. */
+function onFirst(matches, kind, meanwhile) {
+  let seen = 0;
+  stack.fault((call) => (matches(call) && ++seen === 1 ? { [kind]: Promise.resolve().then(meanwhile) } : undefined));
+}
+
+/** The first put is written, its answer is lost, and `meanwhile` runs before the SDK's retry is looked at. */
+function loseAnswerWhile(meanwhile) {
+  let puts = 0;
+  stack.fault((call) => {
+    if (!isLinkPut(call) || ++puts > 2) return undefined;
+    return puts === 1 ? 'lose-answer' : { holdRequest: Promise.resolve().then(meanwhile) };
+  });
+}
+
+describe('a replayed create', () => {
+  test.each([false, true])('leaves an alias that was used and deleted again (blocked: %s)', async (blocked) => {
+    const alias = `sale-${blocked}`;
+    const body = { original_url: target('old'), alias };
+    await stack.post(body, keyed(alias));
+    await remove(alias);
+    await stack.create(target('new'), { alias, blocked });
+    expect((await stack.post(body, keyed(alias))).body.code).toBe('link_deleted');
+    await remove(alias);
+    expect((await stack.post(body, keyed(alias))).body.code).toBe('link_deleted');
+    const row = await stack.cloud.table('-links').get({ short_code: alias });
+    expect([row.deleted, row.version, Boolean(row.blocked)]).toEqual([true, 4, blocked]);
+  });
+
+  test('shows later edits only to a key that may read', async () => {
+    const [sender, reader] = [await stack.issue('sms', ['create']), await stack.issue('sms')];
+    const body = { original_url: target('sent'), tags: ['a'], expires_at: '2099-01-01T00:00:00Z' };
+    const first = await stack.post(body, keyed('sent', sender));
+    const change = { original_url: target('private'), title: 'Private', tags: null, expires_at: null, disabled: true };
+    await edit(first.body.short_code, change);
+    const again = await stack.post(body, keyed('sent', sender));
+    expect([again.status, again.headers.etag, again.body]).toEqual([201, '"1"', first.body]);
+    expect((await stack.post(body, keyed('sent', reader))).body.title).toBe('Private');
+  });
+
+  test('that was refused stays refused', async () => {
+    await stack.create(target('holder'), { alias: 'held' });
+    const body = { original_url: target('late'), alias: 'held' };
+    expect((await stack.post(body, keyed('held'))).status).toBe(409);
+    await remove('held');
+    expect([(await stack.post(body, keyed('held'))).status, (await read('held')).status]).toEqual([409, 404]);
+  });
+
+  test('that races its twin past a taken code makes one link', async () => {
+    const body = { original_url: target('twins'), strategy: 'random' };
+    let twin;
+    // The planned code is taken just before the put, and the twin moves on to another code before this one can.
+    let puts = 0;
+    stack.fault((call) => {
+      if (!isLinkPut(call) || ++puts > 1) return undefined;
+      const alias = call.input.Item.short_code.S;
+      const race = async () => {
+        await stack.create(target('squatter'), { alias });
+        twin = await stack.post(body, keyed('twins'));
+      };
+      return { holdRequest: race() };
+    });
+    const first = await stack.post(body, keyed('twins'));
+    expect([first.status, first.body]).toEqual([201, twin.body]);
+    expect(await rowsFor(body.original_url)).toHaveLength(1);
+  });
+
+  test('follows a record of the released format', async () => {
+    const body = { original_url: target('released'), alias: 'released' };
+    const first = await stack.post(body, keyed('released'));
+    const [state, links] = [stack.cloud.table('-state'), stack.cloud.table('-links')];
+    const { revision, version, ...record } = (await state.scan()).find(({ short_code }) => short_code === 'released');
+    await state.put(record);
+    await links.put({ ...(await links.get({ short_code: 'released' })), write_id: 'a-random-one' });
+    expect((await stack.post(body, keyed('released'))).body).toEqual(first.body);
+    await remove('released');
+    await stack.create(target('other'), { alias: 'released' });
+    await remove('released');
+    expect((await stack.post(body, keyed('released'))).body.code).toBe('outcome_unknown');
+    expect((await read('released')).status).toBe(404);
+  });
+});
+
+describe('a put whose answer is lost while another write lands', () => {
+  test('deletes only the link that it was for', async () => {
+    await stack.create(target('first'), { alias: 'reused' });
+    loseAnswerWhile(() => stack.create(target('second'), { alias: 'reused' }));
+    expect((await remove('reused')).status).toBe(204);
+    expect((await read('reused')).body.original_url).toBe(target('second'));
+  });
+
+  test('does not undo a later block', async () => {
+    const { short_code } = await stack.create(target('phish'), { blocked: true });
+    loseAnswerWhile(() => edit(short_code, { blocked: true }));
+    expect((await edit(short_code, { blocked: false })).status).toBe(200);
+    expect((await read(short_code)).body.status).toBe('blocked');
+  });
+
+  test('is answered as done, despite its If-Match and a block since', async () => {
+    const owner = await stack.issue('ada');
+    const { short_code } = await stack.create(target('done'), {}, owner);
+    loseAnswerWhile(() => edit(short_code, { title: 'Later', blocked: true }));
+    const answer = await edit(short_code, { title: 'Mine' }, { ...owner, headers: { 'if-match': '"1"' } });
+    expect([answer.status, answer.body.title, answer.headers.etag]).toEqual([200, 'Mine', '"2"']);
+    expect((await read(short_code)).body.title).toBe('Later');
+  });
+
+  test('is a 201 for a create whose alias has been deleted and used again', async () => {
+    loseAnswerWhile(() => remove('brief').then(() => stack.create(target('next'), { alias: 'brief' })));
+    expect((await stack.post({ original_url: target('brief'), alias: 'brief' })).status).toBe(201);
+    expect((await read('brief')).body.original_url).toBe(target('next'));
+  });
+});
+
+describe('a change with an Idempotency-Key', () => {
+  test('is made once, and one that changed nothing stays so', async () => {
+    const { short_code } = await stack.create(target('once'));
+    const send = () =>
+      Promise.all([{ title: 'One' }, { blocked: false }].map((body, n) => edit(short_code, body, keyed(`e${n}`))));
+    await send();
+    await edit(short_code, { title: 'Two', blocked: true });
+    expect(await send()).toMatchObject(Array(2).fill({ status: 200, body: { title: 'Two', status: 'blocked' } }));
+    expect((await edit(short_code, { title: 'Other' }, keyed('e0'))).status).toBe(422);
+    await remove(short_code);
+    expect((await send()).map(({ body }) => body.code)).toEqual(['link_deleted', 'link_deleted']);
+  });
+
+  test('is known to a region that has no record of it', async () => {
+    const { short_code } = await stack.create(target('elsewhere'));
+    await edit(short_code, { title: 'One' }, keyed('elsewhere'));
+    await edit(short_code, { title: 'Two' });
+    const state = stack.cloud.table('-state');
+    await state.put({ ...(await state.scan()).find((row) => row.short_code === short_code), expires: 1 });
+    expect((await edit(short_code, { title: 'One' }, keyed('elsewhere'))).body.title).toBe('Two');
+  });
+
+  test('says so when the link has changed too often to tell', async () => {
+    const { short_code } = await stack.create(target('busy'));
+    const send = () => edit(short_code, { title: 'First' }, keyed('busy'));
+    await send();
+    for (let count = 1; count <= REMEMBERED_WRITES; count++) await edit(short_code, { title: String(count) });
+    expect((await send()).status).toBe(200);
+    await edit(short_code, { title: 'Last' });
+    expect((await send()).body).toMatchObject({ status: 409, code: 'outcome_unknown', outcome: 'unknown' });
+    expect((await read(short_code)).body.title).toBe('Last');
+  });
+});
+
+test('a failed write says that its outcome is unknown, and a failed read does not', async () => {
+  const { short_code } = await stack.create(target('failing'));
+  stack.fault((call) => (isLinkPut(call) ? 'fail' : undefined));
+  expect((await remove(short_code)).body).toMatchObject({ status: 503, code: 'unavailable', outcome: 'unknown' });
+  stack.fault((call) => (isLinkGet(call) ? 'fail' : undefined));
+  const { body } = await read(short_code);
+  expect([body.status, body.outcome]).toEqual([503, undefined]);
+});
+
+describe('issuing a key', () => {
+  const issue = (name, scopes = ['read']) => stack.call('POST', '/_/keys', { owner: name, scopes }, keyed(name));
+
+  test('gives a repeat the same key, until it is revoked', async () => {
+    const answers = await inParallel(4, 4, () => issue('repeated'));
+    expect(tally(answers.map(({ status, text }) => `${status} ${text}`))).toEqual({ [`201 ${answers[0].text}`]: 4 });
+    expect((await issue('repeated', ['admin'])).status).toBe(422);
+    await stack.call('DELETE', `/_/keys/${answers[0].body.id}`);
+    expect((await issue('repeated')).body.code).toBe('key_revoked');
+  });
+
+  test('does not undo a revocation with a late put', async () => {
+    let key;
+    onFirst(is('dynamodb:PutItem', '-control'), 'holdRequest', async () => {
+      key = (await issue('late')).body;
+      await stack.call('DELETE', `/_/keys/${key.id}`);
+    });
+    expect((await issue('late')).body.code).toBe('key_revoked');
+    expect((await stack.call('GET', '/_/me', undefined, key)).status).toBe(401);
+  });
 });

@@ -101,6 +101,7 @@ describe('deleting', () => {
     expect(Object.keys(await stack.cloud.table('-links', EU).get({ short_code: 'mine' })).sort()).toEqual([
       'created_by',
       'deleted',
+      'earlier_writes',
       'link_id',
       'short_code',
       'updated_at',

@@ -1,8 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { buffer } from 'node:stream/consumers';
 import { shortstack } from '../support/cli';
-import { send } from '../support/http';
+import { openProxy } from '../support/proxy';
 import { EU, US } from '../support/regions';
 import { useLaggingRegions } from '../support/stack';
 
@@ -11,22 +8,42 @@ const stack = useLaggingRegions();
 /** A proxy before the stack. `fate` gets each request's number, and `forward`, and gives an answer or none. */
 async function through(fate, args) {
   const seen = [];
-  const server = createServer(async (request, response) => {
-    const { host, ...headers } = request.headers;
-    const body = await buffer(request);
-    const forward = () => send(stack.cloud.url, request.method, request.url, { headers, body });
-    const answer = await fate(seen.push({ at: Date.now(), key: headers['idempotency-key'] }), forward);
-    if (answer) response.writeHead(answer.status, answer.headers).end(answer.bytes);
-    else response.destroy();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const proxy = await openProxy(({ headers }, forward) =>
+    fate(seen.push({ at: Date.now(), key: headers['idempotency-key'] }), () => forward(stack.cloud.url)),
+  );
   try {
-    const env = { SHORTSTACK_URL: `http://127.0.0.1:${server.address().port}` };
-    return { ...(await shortstack(args, { stack, env })), seen };
+    return { ...(await shortstack(args, { stack, env: { SHORTSTACK_URL: proxy.url } })), seen };
   } finally {
-    server.close();
+    proxy.close();
   }
 }
+
+/** Loses the first answer, and lets something happen before the command tries again. */
+const losingFirst = (meanwhile) => async (number, forward) => {
+  const answer = await forward();
+  return number > 1 ? answer : void (await meanwhile());
+};
+
+test('a delete whose answer was lost leaves the link that was made since', async () => {
+  await stack.create('https://example.org/old', { alias: 'again' });
+  const fate = losingFirst(() => stack.create('https://example.org/new', { alias: 'again' }));
+  expect((await through(fate, ['delete', 'again'])).code).toBe(0);
+  expect((await stack.call('GET', '/urls/again')).body.original_url).toBe('https://example.org/new');
+});
+
+test('a lost answer to keys create leaves one key, and it works', async () => {
+  const { stdout } = await through(losingFirst(Boolean), ['keys', 'create', 'once', '--scopes', 'read']);
+  const { keys } = (await stack.call('GET', '/_/keys')).body;
+  const me = await stack.call('GET', '/_/me', undefined, { key: stdout.trim() });
+  expect(keys.filter(({ owner }) => owner === 'once').map(({ id }) => id)).toEqual([me.body.id]);
+});
+
+test('a refusal that follows a lost answer says that the change may have been made', async () => {
+  await stack.create('https://example.org/doubt', { alias: 'doubt' });
+  const fate = async (number, forward) => (number > 1 ? { status: 429 } : void (await forward()));
+  const { stderr } = await through(fate, ['disable', 'doubt', '--retries', '1']);
+  expect(stderr).toContain('may or may not have taken effect');
+});
 
 test('a create whose answer was lost, and then met a 503 and a 429, makes one link', async () => {
   const fates = [

@@ -1,5 +1,6 @@
 import { ownerOf } from '../../lambdas/core/owner';
 import { byCode, isAcknowledged, overlap } from './history';
+import { isSequential } from './model';
 
 /** How long CloudFront may keep "unknown": the exception to promise 2. */
 const UNKNOWN_KEPT_MS = 5000;
@@ -50,6 +51,20 @@ export function violationsIn(history, outcome, map) {
   }
   for (const create of counterCreatesBesideOutages(history)) {
     if (!isAcknowledged(create)) report('a counter create failed while another region was dead', create);
+  }
+  for (const [code, calls] of byCode(history.changes)) {
+    if (!isSequential(calls)) report("an alias's answers fit no order of its calls", calls);
+    for (const call of calls) {
+      if (call.laterAnswers?.some((answer) => answer !== call.answer)) report('a replay got another answer', call);
+    }
+    const { link } = calls.at(-1);
+    const wanted = { stored: link?.original_url, served: link?.status === 'active' ? link.original_url : undefined };
+    for (const [region, links] of Object.entries(outcome)) {
+      const { stored, served } = links.get(code);
+      if (stored !== wanted.stored || served !== wanted.served) {
+        report('a changed link is not as its last answer showed it', { region, code, wanted, stored, served });
+      }
+    }
   }
   return violations;
 }

@@ -6,6 +6,8 @@ import { MAX_LAG_MS, USUAL_LAG_MS } from './schedule';
 
 const within = (span, at) => span.start <= at && at <= span.end;
 const count = (records, holds) => records.filter(holds).length;
+const isDone = (call, kind) => call.kind === kind && call.answer === 'done';
+const isMade = (call) => isDone(call, 'create');
 
 /** How often each fault left a trace. A history without violations proves nothing about a fault that left none. */
 export function tracesOfFaults(history, seen, map) {
@@ -35,6 +37,16 @@ export function tracesOfFaults(history, seen, map) {
   };
   return {
     lostAnswers: seen.lostAnswers,
+    lostPutAnswers: seen.lostPutAnswers,
+    latePuts: seen.latePuts,
+    lostHttpAnswers: seen.lostHttpAnswers,
+    lateRequests: seen.lateRequests,
+    replaysAnswered: count(history.changes, ({ laterAnswers }) => laterAnswers),
+    aliasesReused: count([...byCode(history.changes).values()], (calls) => count(calls, isMade) > 1),
+    ...Object.fromEntries(
+      ['edit', 'delete'].map((kind) => [`${kind}sDone`, count(history.changes, (call) => isDone(call, kind))]),
+    ),
+    blocksDone: count(history.changes, (call) => isDone(call, 'edit') && call.fields.blocked),
     createsKilledMidway: count(creates, (create) => create.status === 500 && overlap(create, seen.killing)),
     linksWithFullLag: count(
       arrivals,

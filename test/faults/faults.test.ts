@@ -58,6 +58,7 @@ test('the same checker finds broken promises once owner routing is taken out', a
       'a link does not resolve to its target after healing',
       'an acknowledged link led to another target',
       'an acknowledged link was unknown',
+      "an alias's answers fit no order of its calls",
     ]),
   );
 });

@@ -4,6 +4,9 @@ export class History {
   creates = [];
   /** `{code, from, canonical, status, location, start, end}` */
   visits = [];
+  /** `{kind, code, fields, ifMatch, byAdmin, start}`, and with a verdict `{answer, link, etag, end, laterAnswers}` */
+  changes = [];
+  replays = 0;
   /** `{region, start, end}` */
   outages = [];
   /** `{code, region, strategy, at}` for each put that a write service tried. */
@@ -23,7 +26,7 @@ export class History {
   }
 
   get length() {
-    return this.creates.length + this.visits.length;
+    return this.creates.length + this.visits.length + this.changes.length + this.replays;
   }
 
   get acknowledged() {
@@ -36,6 +39,9 @@ export const overlap = (a, b) => a.start <= b.end && b.start <= a.end;
 
 export function byCode(records) {
   const groups = new Map();
-  for (const record of records) groups.set(record.code, [...(groups.get(record.code) ?? []), record]);
+  for (const record of records) {
+    if (!groups.has(record.code)) groups.set(record.code, []);
+    groups.get(record.code).push(record);
+  }
   return groups;
 }

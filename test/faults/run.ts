@@ -2,6 +2,7 @@ import { inParallel } from '../support/pace';
 import { AP, EU, THREE_REGIONS, US } from '../support/regions';
 import { withStack } from '../support/stack';
 import { violationsIn } from './checker';
+import { Editors } from './editors';
 import { forecast } from './forecast';
 import { byCode, History } from './history';
 import { inflict } from './schedule';
@@ -27,7 +28,9 @@ export function runThrough(faults, { assemblies, regions, dice, operations }) {
     const history = new History(cloud);
     const workload = new Workload({ stack, history, dice, regions, upcomingCode: forecast(cloud, FINAL_MAP) });
     const seen = {};
+    const editors = new Editors({ stack, history, dice, regions, seen });
     await cloud.replication.drained();
+    await editors.start();
     workload.start();
     try {
       // Some faults take several shares each.
@@ -35,12 +38,12 @@ export function runThrough(faults, { assemblies, regions, dice, operations }) {
       await inflict(faults, { cloud, workload, history, dice, assemblies, seen, share });
       await workload.advance(operations - history.length);
     } finally {
-      await workload.stop();
+      await Promise.all([workload.stop(), editors.stop()]);
     }
     await cloud.replication.drained();
-    const codes = [...byCode(history.acknowledged).keys()];
+    const codes = [...byCode([...history.acknowledged, ...history.changes]).keys()];
     const outcome = await Promise.all([US, EU, AP].map((region) => outcomeIn(stack, region, codes)));
     return { history, seen, violations: violationsIn(history, Object.fromEntries(outcome), FINAL_MAP) };
   };
-  return withStack(assemblies.first, run, { maxInstances: 2 });
+  return withStack(assemblies.first, run, { maxInstances: 3 });
 }

@@ -1,0 +1,135 @@
+import { ShortstackClient, ShortstackError } from '../../client';
+import { CLIENT_LIMITS } from '../../lambdas/stores/aws';
+import { sleep } from '../support/pace';
+import { openProxy } from '../support/proxy';
+import { isLinkPut } from '../support/stack';
+
+const EDITORS = 6;
+const CALLS_PER_ALIAS = 40;
+const PREFIX = 'edited-';
+const PAST_THE_TIMEOUT_MS = CLIENT_LIMITS.requestHandler.requestTimeout + 200;
+
+/**
+ * An owner and an admin who create, edit, block, delete and read the same few aliases through the real client, and
+ * replay what they sent. Their requests and answers are lost or late all the time, at the client and at the table.
+ */
+export class Editors {
+  #running = false;
+  #editors = [];
+  #etags = new Map();
+  #attempts = new Map();
+
+  constructor({ stack, history, dice, regions, seen }) {
+    Object.assign(this, { stack, history, dice, regions, seen });
+  }
+
+  async start() {
+    this.owner = await this.stack.issue('ada');
+    this.proxy = await openProxy((request, forward) => this.#atTheClient(request, forward));
+    this.undo = this.stack.cloud.intercept((call) => this.#atTheTable(call));
+    this.#running = true;
+    this.#editors = Array.from({ length: EDITORS }, async () => {
+      while (this.#running) await this.#step();
+    });
+  }
+
+  async stop() {
+    this.#running = false;
+    await Promise.all(this.#editors);
+    this.undo();
+    await sleep(PAST_THE_TIMEOUT_MS);
+    // The last word on each alias, whose ETag counts every write that it has had.
+    for (const code of new Set(this.history.changes.map(({ code }) => code))) {
+      await this.#send(this.#note({ kind: 'read', code, byAdmin: true }));
+    }
+    this.proxy.close();
+  }
+
+  #count(fault) {
+    this.seen[fault] = (this.seen[fault] ?? 0) + 1;
+  }
+
+  #atTheTable(call) {
+    if (!isLinkPut(call) || !call.input.Item.short_code.S.startsWith(PREFIX)) return undefined;
+    const throwOfDice = this.dice.below(120);
+    if (throwOfDice >= 70) return undefined;
+    if (throwOfDice >= 32) return { holdRequest: sleep(this.dice.below(120)) };
+    this.#count(throwOfDice < 2 ? 'latePuts' : 'lostPutAnswers');
+    if (throwOfDice >= 2) return 'lose-answer';
+    return { [throwOfDice ? 'holdAnswer' : 'holdRequest']: sleep(PAST_THE_TIMEOUT_MS) };
+  }
+
+  async #atTheClient({ url, method, headers }, forward) {
+    const [, region, path] = /^\/([^/]+)(.*)$/.exec(url);
+    const pass = () => forward(this.stack.cloud.apiUrl(region), path);
+    const key = headers['idempotency-key'];
+    this.#attempts.set(key, (this.#attempts.get(key) ?? 0) + 1);
+    const throwOfDice = this.dice.below(10);
+    if (method === 'GET' || throwOfDice >= 2) return pass();
+    this.#count(throwOfDice ? 'lostHttpAnswers' : 'lateRequests');
+    if (throwOfDice) await pass();
+    else void sleep(this.dice.below(600)).then(pass).catch(Boolean);
+    return undefined;
+  }
+
+  #note(call) {
+    const { changes } = this.history;
+    const noted = { ...call, serial: changes.length, region: this.dice.pick(this.regions), start: performance.now() };
+    changes.push(noted);
+    return noted;
+  }
+
+  async #step() {
+    const { dice, history } = this;
+    const serial = history.changes.length;
+    const earlier = dice.pick(history.changes.slice(-2 * CALLS_PER_ALIAS).filter(({ kind }) => kind !== 'read'));
+    if (earlier && dice.below(6) === 0) {
+      history.replays++;
+      return this.#send(earlier);
+    }
+    const code = `${PREFIX}${Math.floor(serial / CALLS_PER_ALIAS)}`;
+    const original_url = `https://example.org/edited/${serial}`;
+    const ifMatch = dice.below(4) === 0 ? this.#etags.get(code) : undefined;
+    const call = dice.pick([
+      ...Array(2).fill({ kind: 'create', fields: { original_url } }),
+      { kind: 'create', fields: { original_url }, byAdmin: true },
+      { kind: 'edit', fields: { original_url }, ifMatch },
+      { kind: 'edit', fields: { title: `Title ${serial}` }, ifMatch },
+      { kind: 'edit', fields: { disabled: dice.below(2) === 0 }, ifMatch },
+      ...Array(2).fill({ kind: 'edit', fields: { blocked: dice.below(2) === 0 }, byAdmin: true, ifMatch }),
+      ...Array(2).fill({ kind: 'delete', ifMatch }),
+      ...Array(2).fill({ kind: 'read' }),
+    ]);
+    return this.#send(this.#note({ ...call, code }));
+  }
+
+  /** Sends a call, or replays it. Its first verdict ends it, and any later one must agree. */
+  async #send(call) {
+    const { kind, code, fields, ifMatch, byAdmin, region, serial } = call;
+    const apiKey = byAdmin ? this.stack.adminKey : this.owner.key;
+    const client = new ShortstackClient({ url: `${this.proxy.url}/${region}`, apiKey, retries: 1 });
+    const options = { ifMatch, idempotencyKey: `call-${serial}` };
+    const ask = {
+      create: async () => ({
+        link: await client.createUrl({ ...fields, alias: code, created_by: byAdmin ? 'ada' : null }, options),
+      }),
+      edit: async () => ({ link: await client.editUrl(code, fields, options) }),
+      delete: () => client.deleteUrl(code, options),
+      read: () => client.getUrlWithEtag(code),
+    };
+    let result;
+    try {
+      result = { ...(await ask[kind]()), answer: 'done' };
+    } catch (error) {
+      if (!(error instanceof ShortstackError)) throw error;
+      if (error.outcomeUnknown || error.code === 'slot_paused' || (kind === 'read' && error.status !== 404)) return;
+      // The call took effect, on a link that has gone since.
+      result = { answer: error.code === 'link_deleted' ? 'done' : error.code };
+    }
+    if (result.etag) this.#etags.set(code, result.etag);
+    // A repeat shows the link as it is by then.
+    if (kind !== 'read' && this.#attempts.get(options.idempotencyKey) > 1) result.link = undefined;
+    if (call.answer) call.laterAnswers = [...(call.laterAnswers ?? []), result.answer];
+    else Object.assign(call, result, { end: performance.now() });
+  }
+}
