@@ -8,7 +8,7 @@ const { notes, ListQuery: _links, KeyQuery: _keys, StatsQuery: _days, QrQuery: _
 
 const HEADERS = {
   'Idempotency-Key': {
-    description: 'Repeats with this key give the first result, for 24 hours, per owner and region.',
+    description: "For 24 hours, the same owner's repeats with this key take no second effect.",
     schema: { type: 'string', maxLength: LIMITS.idempotencyKey },
   },
   'If-Match': { description: "The link's ETag. The call fails if the link has changed.", schema: { type: 'string' } },
