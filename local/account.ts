@@ -4,8 +4,7 @@ import { readAssembly, type Stack } from './assembly/manifest';
 import type { Authority } from './network/authority';
 import { Calls } from './network/calls';
 import type { Endpoint } from './network/endpoint';
-import { openGateway } from './network/gateway';
-import type { Listener } from './network/listener';
+import { type Gateway, openGateway } from './network/gateway';
 import type { Pace } from './runtime/rollout';
 import type { LogLine } from './services/logs';
 import { createServices } from './services/registry';
@@ -40,13 +39,17 @@ export class Account {
   readonly inventory = new Inventory();
   readonly calls = new Calls();
   readonly deadRegions = new Set<string>();
+  /** Those of the dead regions that give no answer at all. */
+  readonly hungRegions = new Set<string>();
+  /** Between any two regions. */
+  roundTripMs = 0;
   /** Of the deploy that is under way. */
   pace?: Pace;
   readonly services: ReturnType<typeof createServices>;
   readonly endpoints: Record<string, Endpoint>;
   readonly deployer: Deployer;
   private readonly all: Service[];
-  private gateway?: Listener;
+  gateway?: Gateway;
 
   constructor(
     readonly options: AccountOptions,
@@ -79,6 +82,7 @@ export class Account {
   }
 
   async stop(): Promise<void> {
+    this.hungRegions.clear();
     for (const service of this.all) await service.stop?.();
     await this.gateway?.close();
   }

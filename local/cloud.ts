@@ -2,7 +2,7 @@ import { Account, type AccountOptions, type DeployOptions } from './account';
 import type { Stack } from './assembly/manifest';
 import { lockDataDir } from './data-lock';
 import { Authority } from './network/authority';
-import type { Call, Interceptor } from './network/calls';
+import type { Call, Drop, Interceptor } from './network/calls';
 import type { Usage } from './runtime/function';
 import type { Series } from './services/cloudwatch';
 import type { Change } from './services/dynamodb/replica';
@@ -88,8 +88,25 @@ export class Cloud {
     await Promise.all(functions.filter((each) => each.isDown).map((each) => each.killInstances()));
   }
 
+  /** As `killRegion`, but nothing there answers, not even with an error. */
+  hangRegion(region: string): Promise<void> {
+    this.account.hungRegions.add(region);
+    return this.killRegion(region);
+  }
+
   reviveRegion(region: string): void {
     this.account.deadRegions.delete(region);
+    this.account.hungRegions.delete(region);
+  }
+
+  /** A function's call to another region takes one round trip, and a new connection two more. */
+  setRoundTrip(ms: number): void {
+    this.account.roundTripMs = ms;
+  }
+
+  /** Drops the connections that functions keep to AWS's APIs, unseen, as happens while they are frozen. */
+  dropConnections(how: Drop): void {
+    this.account.gateway?.drop(how);
   }
 
   /** Removes a region's replica of every global table without a deploy, as an operator who evacuates it does. */

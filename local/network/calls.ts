@@ -25,6 +25,9 @@ export type Fault =
   /** The call is performed, and answered once the promise settles. */
   | { holdAnswer: Promise<unknown> };
 
+/** What the next call on a dropped connection meets: no answer, or a reset. It is not performed. */
+export type Drop = 'silently' | 'reset';
+
 export type Interceptor = (call: Call) => Fault | undefined;
 
 /** Where tests watch calls and make them go wrong. */

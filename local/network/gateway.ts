@@ -1,18 +1,17 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
-import { createSecureContext } from 'node:tls';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createSecureContext, type TLSSocket } from 'node:tls';
 import type { Account } from '../account';
 import { NotModelledError } from '../assembly/resource';
-import type { Call } from './calls';
+import type { Call, Drop } from './calls';
 import { awsError, type SignedEndpoint, throttled } from './endpoint';
+import { serviceAt } from './hosts';
 import { type HttpRequest, type HttpResponse, readRequest, writeResponse } from './http';
 import { type Listener, listen } from './listener';
 
 type Answer = HttpResponse | 'none' | 'reset';
 
-const AWS_HOST = /([a-z0-9-]+)\.([a-z]{2}(?:-[a-z]+)+-\d)\.amazonaws\.com(?::443)?$/;
-/** A global service has no region in its name, and is signed for us-east-1. */
-const GLOBAL_HOST = /^(cloudfront)\.amazonaws\.com(?::443)?$/;
 const SIGNATURE_LIFETIME_SECONDS = 300;
 
 async function answerSigned(
@@ -39,7 +38,8 @@ async function answerSigned(
     return awsError(endpoint.refusalStatus, 'AccessDeniedException', message);
   }
 
-  const fault = account.deadRegions.has(region) ? 'fail' : account.calls.faultFor(call);
+  const outage = account.hungRegions.has(region) ? 'hang' : 'fail';
+  const fault = account.deadRegions.has(region) ? outage : account.calls.faultFor(call);
   if (fault === 'fail') return awsError(500, 'InternalServerError', 'Internal server error');
   if (fault === 'throttle') return throttled(service);
   if (fault === 'hang') return 'none';
@@ -50,21 +50,35 @@ async function answerSigned(
   return response;
 }
 
-async function answer(account: Account, request: HttpRequest, connection?: number): Promise<Answer> {
+async function answer(account: Account, request: HttpRequest, socket: TLSSocket): Promise<Answer> {
   const host = request.headers.host ?? '';
-  const [, service = '', region = 'us-east-1'] = AWS_HOST.exec(host) ?? GLOBAL_HOST.exec(host) ?? [];
+  const { service = '', region = '' } = serviceAt(host) ?? {};
   const endpoint = account.endpoints[`${host.split('.')[0]}.${service}`] ?? account.endpoints[service];
   if (!endpoint) throw new NotModelledError(`The host ${host}`);
-  return 'answer' in endpoint
+  const connection = socket.remotePort;
+  const oneWayMs = socket.alpnProtocol === region ? 0 : account.roundTripMs / 2;
+  if (oneWayMs > 0) await sleep(oneWayMs);
+  const response = await ('answer' in endpoint
     ? endpoint.answer(request)
-    : answerSigned(account, endpoint, request, { service, region, connection });
+    : answerSigned(account, endpoint, request, { service, region, connection }));
+  if (oneWayMs > 0) await sleep(oneWayMs);
+  return response;
+}
+
+export interface Gateway extends Listener {
+  /** Ends every open connection in a way that its function learns of only by using it. */
+  drop(how: Drop): void;
 }
 
 /** The one TLS server behind every AWS host name. `Host` gives the service and region, the signature the caller. */
-export function openGateway(account: Account): Promise<Listener> {
+export async function openGateway(account: Account): Promise<Gateway> {
+  const connections = new Map<TLSSocket, Drop | 'alive'>();
   const serve = async (message: IncomingMessage, target: ServerResponse) => {
+    const socket = message.socket as TLSSocket;
+    if (connections.get(socket) === 'silently') return;
+    if (connections.get(socket) === 'reset') return void target.destroy();
     const response = await readRequest(message)
-      .then((request) => answer(account, request, message.socket.remotePort))
+      .then((request) => answer(account, request, socket))
       .catch((error: Error) => awsError(400, 'LocalRunnerException', error.message));
     if (response === 'reset') target.destroy();
     else if (response !== 'none') writeResponse(target, response);
@@ -73,8 +87,18 @@ export function openGateway(account: Account): Promise<Listener> {
     {
       SNICallback: (host, done) =>
         account.authority.keyPairFor(host).then((pair) => done(null, createSecureContext(pair)), done),
+      // A function names its own region here.
+      ALPNCallback: ({ protocols }) => protocols[0],
     },
     serve,
-  );
-  return listen(server);
+  ).on('secureConnection', (socket) => {
+    connections.set(socket, 'alive');
+    socket.on('close', () => connections.delete(socket));
+  });
+  return {
+    ...(await listen(server)),
+    drop(how) {
+      for (const socket of connections.keys()) connections.set(socket, how);
+    },
+  };
 }

@@ -1,6 +1,24 @@
 import net from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import tls from 'node:tls';
+import { serviceAt } from '../network/hosts';
 import type { Route } from './protocol';
+
+/** Unless `autoSelectFamily` is off, Node 24 gives each of a name's addresses but the last this long to connect. */
+const ATTEMPT_MS = 250;
+const ADDRESSES = 8;
+
+/** The waits before a connection can carry a request: TCP's, then TLS's, which cannot begin during a freeze. */
+function handshakesOf(roundTripMs: number, options: object): number[] {
+  const isHasty = roundTripMs > ATTEMPT_MS && !('autoSelectFamily' in options && options.autoSelectFamily === false);
+  return [roundTripMs + (isHasty ? (ADDRESSES - 1) * ATTEMPT_MS : 0), roundTripMs];
+}
+
+async function connectAfter(waits: number[], socket: net.Socket, connect: () => void): Promise<void> {
+  Object.assign(socket, { connecting: true });
+  for (const ms of waits) await sleep(ms);
+  if (!socket.destroyed) connect();
+}
 
 function matches(route: Route, host: string, port: number): boolean {
   return (
@@ -21,14 +39,21 @@ function optionsOf(args: unknown[]): tls.ConnectionOptions {
  * Sends this thread's TLS connections to the local stand-ins for AWS and refuses all others, so that a bundle needs no
  * "if local" branch and can never reach the real thing. Certificates are still verified against the name asked for.
  */
-export function confineNetwork(certificateAuthority: string, routes: () => Route[]): void {
+export function confineNetwork(certificateAuthority: string, routes: () => Route[], roundTripMs = () => 0): void {
   const connectTls = tls.connect;
   const connectSocket = net.Socket.prototype.connect;
   const secureContext = tls.createSecureContext({ ca: certificateAuthority });
-  let routed = false;
+  const here = process.env.AWS_REGION ?? '';
+  /** Set while a connection that has a route is being opened. */
+  let waits: number[] | undefined;
 
   net.Socket.prototype.connect = function (this: net.Socket, ...args: unknown[]) {
-    if (routed) return Reflect.apply(connectSocket, this, args);
+    const connect = () => Reflect.apply(connectSocket, this, args);
+    if (waits?.length === 0) return connect();
+    if (waits) {
+      void connectAfter(waits, this, connect);
+      return this;
+    }
     const { host = 'localhost', port } = optionsOf(args);
     const error = new Error(`connect ENETUNREACH ${host}:${port}: the stack gives this function no route there`);
     // Early writes queue up behind a connecting socket, so the caller sees this error and no other.
@@ -44,11 +69,14 @@ export function confineNetwork(certificateAuthority: string, routes: () => Route
     if (!route) return Reflect.apply(connectTls, tls, args);
     const servername = options.servername || host;
     const onSecure = args.find((arg): arg is () => void => typeof arg === 'function');
-    routed = true;
+    const region = serviceAt(host)?.region;
+    // The gateway learns where the caller is from the name of the protocol.
+    const local = { host: '127.0.0.1', port: route.localPort, ...(region && { ALPNProtocols: [here] }) };
+    waits = roundTripMs() > 0 && region && region !== here ? handshakesOf(roundTripMs(), options) : [];
     try {
-      return connectTls({ ...options, host: '127.0.0.1', port: route.localPort, servername, secureContext }, onSecure);
+      return connectTls({ ...options, ...local, servername, secureContext }, onSecure);
     } finally {
-      routed = false;
+      waits = undefined;
     }
   };
 }

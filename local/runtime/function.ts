@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Account } from '../account';
 import type { Declaration } from '../assembly/resource';
 import type { VpcConfig } from '../services/ec2';
@@ -60,6 +61,7 @@ export class DeployedFunction {
   }
 
   async invoke(payload: string, region = this.definition.stack.region): Promise<Outcome> {
+    while (this.isDown && this.account.hungRegions.has(region)) await sleep(50);
     if (this.isDown) return failure('ServiceException', `Lambda is down in ${region}`);
     const old = this.rollout.next();
     if (old) return old.invoke(payload, region);
@@ -106,6 +108,7 @@ export class DeployedFunction {
       timeoutMs: (properties.Timeout ?? 3) * 1000,
       certificateAuthority: this.account.authority.certificate,
       routes: () => this.routes(),
+      roundTripMs: () => this.account.roundTripMs,
       log: logs.openStream(principal, region, logGroup),
       environment: {
         ...properties.Environment?.Variables,

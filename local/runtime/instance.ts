@@ -11,6 +11,7 @@ export interface InstanceSpec extends Pick<WorkerSetup, 'module' | 'exportName' 
   environment: Record<string, string>;
   timeoutMs: number;
   routes(): Route[];
+  roundTripMs(): number;
   log(text: string): void;
 }
 
@@ -62,9 +63,15 @@ export class Instance {
   private dispatch(payload: string): void {
     const { arn, timeoutMs } = this.spec;
     const deadline = Date.now() + timeoutMs;
-    const routes = this.spec.routes();
+    const network = { routes: this.spec.routes(), roundTripMs: this.spec.roundTripMs() };
     this.killAfter(timeoutMs);
-    this.port.postMessage({ payload, requestId: randomUUID(), invokedArn: arn, deadline, routes } satisfies Invocation);
+    this.port.postMessage({
+      payload,
+      requestId: randomUUID(),
+      invokedArn: arn,
+      deadline,
+      ...network,
+    } satisfies Invocation);
     Atomics.store(this.doorbell, 0, 1);
     Atomics.notify(this.doorbell, 0);
   }

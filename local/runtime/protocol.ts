@@ -25,6 +25,8 @@ export interface Invocation {
   deadline: number;
   /** Sent with every call, since a deploy can change what a warm instance reaches. */
   routes: Route[];
+  /** To any other region. */
+  roundTripMs: number;
 }
 
 /** `payload` is JSON: the handler's result or, if it failed, Lambda's error document. */

@@ -58,14 +58,19 @@ async function run(handler: Handler, invocation: Invocation): Promise<Outcome> {
 
 async function serve(): Promise<never> {
   let routes: Route[] = [];
+  let roundTripMs = 0;
   captureOutput(process.stdout);
   captureOutput(process.stderr);
-  confineNetwork(setup.certificateAuthority, () => routes);
+  confineNetwork(
+    setup.certificateAuthority,
+    () => routes,
+    () => roundTripMs,
+  );
   const handler = loadHandler();
   send({ kind: 'ready' });
   for (;;) {
     const invocation = freezeUntilInvoked();
-    routes = invocation.routes;
+    ({ routes, roundTripMs } = invocation);
     // One full turn of the loop: on Lambda the event arrives by I/O, after overdue timers and closed sockets are seen.
     await nextTurn();
     await nextTurn();
