@@ -25,6 +25,8 @@ export const ASSUMPTIONS = {
   redirectBytes: assume(700, 'Bytes in a redirect, with its headers'),
   lookUpBytes: assume(2500, 'Bytes in a signed look-up and its answer'),
   farMs: assume(100, 'Milliseconds from an edge cache to a lone region and back; over √n with n regions'),
+  oceanMs: assume(350, 'Milliseconds from an edge cache to the next region and back, while its nearest hangs'),
+  hungWriteMs: assume(7500, "Milliseconds until the write service gives up on a hung region's table"),
   edgeMs: assume(3, "Milliseconds of the edge function's own work"),
   invokeMs: assume(10, 'Milliseconds that Lambda adds to an invocation'),
   valkeyMs: assume(2, 'Milliseconds for a Valkey command'),

@@ -39,17 +39,31 @@ export function quotasOf(workload: Workload, mean: Traffic, peak: Traffic): Quot
     peak.readRuns * inRegion,
     writes * inRegion,
   ];
-  const running = (edge * peak.edgeMs + read * peak.readMs + api * ASSUMED.apiMs) / 1000 + clicksLoad(mean);
+  const concurrency = (edgeMs: number, apiMs: number): number => {
+    const running = (edge * edgeMs + read * peak.readMs + api * apiMs) / 1000 + clicksLoad(mean);
+    return Math.max(running, (edge + read + api) / REQUESTS_PER_INSTANCE);
+  };
   // Sized for the loss of the cache, when every edge run reads the table.
-  const readUnits = peak.edgeRuns * inRegion * unitsPerEdgeRead(workload) + mean.statsUpdates;
+  const readUnitsAt = (share: number): number => peak.edgeRuns * share * unitsPerEdgeRead(workload) + mean.statsUpdates;
+  const readUnits = readUnitsAt(inRegion);
   const statsUnits = mean.statsUpdates * ASSUMED.statsWriteUnits;
   const warm = "the table's warm throughput";
+  // Its visits cross an ocean to the other regions' tables, and any write may be one that it owns. With a single region
+  // there is nowhere to go, and no quota helps.
+  const others = Math.min(workload.regions - 1, workload.edgeCaches);
+  const farEdgeMs = Math.max(peak.edgeMs, ASSUMED.edgeMs + ASSUMED.oceanMs + ASSUMED.tableMs);
+  const hung = {
+    concurrency: others > 0 ? concurrency(farEdgeMs, ASSUMED.hungWriteMs) : 0,
+    readUnits: others > 0 ? readUnitsAt(busiestOf(others)) : 0,
+  };
 
   return [
     quota('CloudFront requests/s', 250_000, peak.redirects + writes),
     quota('Lambda@Edge requests/s in a region', 10_000, edge),
-    quota('Lambda concurrency in a region', 1000, Math.max(running, (edge + read + api) / REQUESTS_PER_INSTANCE)),
+    quota('Lambda concurrency in a region', 1000, concurrency(peak.edgeMs, ASSUMED.apiMs)),
+    quota('Lambda concurrency while a region hangs', 1000, hung.concurrency),
     quota('DynamoDB read units/s for a table', 40_000, readUnits),
+    quota('DynamoDB read units/s while a region hangs', 40_000, hung.readUnits),
     quota('DynamoDB write units/s for a table', 40_000, Math.max(writes, statsUnits)),
     quota('Read units/s of a new links table', 12_000, readUnits, warm),
     quota('Write units/s of a new links table', 4000, writes, warm),

@@ -75,6 +75,19 @@ test("only a hundredfold peak passes CloudFront's quotas, and a small load passe
   expect([atTheEdge(SCENARIOS.peak10).length, atTheEdge(SCENARIOS.peak100).length]).toEqual([0, 2]);
 });
 
+test('a hung region is sized for a trip across an ocean on each visit, and for the tables that are left', () => {
+  const neededFor = (name, changes) => {
+    const { quotas } = design({ ...load, ...changes });
+    return quotas.find((quota) => quota.name === `${name} while a region hangs`).needed;
+  };
+  // 10,000 edge runs a second, all in one edge region.
+  const idle = { newLinksPerDay: 0, editsPerDay: 0, cache: false, clicks: false };
+  const load = { ...idle, redirectsPerDay: 864e6, peak: 1, redirectTtl: 0, edgeCaches: 1 };
+  expect(neededFor('Lambda concurrency', { regions: 2 })).toBeCloseTo(10_000 * 0.358);
+  expect(neededFor('DynamoDB read units/s', { regions: 4, edgeCaches: 15 })).toBeCloseTo(10_000 * (2 / 3) * 0.625);
+  expect(neededFor('Lambda concurrency', { regions: 1 })).toBe(0);
+});
+
 test('any workload gives sound figures, and the cache never makes it cheaper', () => {
   holds(workloads, (workload) => {
     const plan = planFor(workload);
