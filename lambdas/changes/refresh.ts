@@ -4,10 +4,13 @@ import { CLIENT_LIMITS, reach, StoreUnavailable } from '../stores/aws';
 
 const STORE = 'The read service';
 
-/** One attempt, long enough for a cold start: the purge is waiting, and the retry queue takes what fails. */
+/**
+ * One attempt, long enough for a cold start: the purge is waiting, and the retry queue takes what fails. It gets a new
+ * connection, since a kept one may have died while the function was frozen.
+ */
 const client = new LambdaClient({
   maxAttempts: 1,
-  requestHandler: { ...CLIENT_LIMITS.requestHandler, requestTimeout: 4000 },
+  requestHandler: { ...CLIENT_LIMITS.requestHandler, requestTimeout: 4000, httpsAgent: { keepAlive: false } },
 });
 
 /** Only the read service is in the VPC, so it does the writing to Valkey. */

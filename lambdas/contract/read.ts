@@ -1,5 +1,11 @@
 import type { Destination } from '../core/destination';
 
+/** How long the edge function may look for a link. */
+export const LOOK_UP_MS = 3000;
+
+/** How long it waits for one source before it also asks the next. A warm call across an ocean takes less. */
+export const HEDGE_MS = 500;
+
 /** The read service is invoked directly, with one of these two as its event. */
 export interface ReadRequest {
   readonly code: string;
@@ -11,6 +17,6 @@ export interface RefreshRequest {
 }
 
 export interface ReadResponse {
-  /** Null when the region's replica has no such row, which does not prove that the owner has none. */
+  /** Null when the region's replica has no such row. Neither that nor a gone link proves what the owner has. */
   readonly destination: Destination | null;
 }

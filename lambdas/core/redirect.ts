@@ -1,6 +1,6 @@
 import type { Destination } from './destination';
 
-/** How long CloudFront may remember that a code is unknown. */
+/** How long CloudFront may remember that a code is unknown or gone. Either may be a new link a moment later. */
 export const UNKNOWN_SECONDS = 5;
 
 /** CloudFront starts an answer's lifetime when it arrives, a little after the clock was read. */
@@ -10,11 +10,17 @@ export type Answer =
   | { readonly status: 302; readonly location: string; readonly keepSeconds: number }
   | { readonly status: 404 | 410; readonly keepSeconds: number };
 
+export function isLive(
+  destination: Destination | undefined,
+  now: number,
+): destination is Destination & { location: string } {
+  return Boolean(destination?.location) && now < (destination?.expires ?? Number.POSITIVE_INFINITY);
+}
+
 /** What a visitor gets, and how long CloudFront may repeat it. */
 export function answerFor(destination: Destination | undefined, now: number, cacheSeconds: number): Answer {
-  if (!destination) return { status: 404, keepSeconds: UNKNOWN_SECONDS };
+  if (!isLive(destination, now)) return { status: destination ? 410 : 404, keepSeconds: UNKNOWN_SECONDS };
   const { location, expires = Number.POSITIVE_INFINITY } = destination;
-  if (!location || expires <= now) return { status: 410, keepSeconds: 0 };
   const secondsLeft = Math.max(0, Math.floor((expires - now - TRANSIT_MS) / 1000));
   return { status: 302, location, keepSeconds: Math.min(cacheSeconds, secondsLeft) };
 }

@@ -1,10 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { EDGE_METRIC_REGION, METRIC_DIMENSION, METRIC_NAMESPACE, type MetricName } from '../contract/metrics';
+import { HEDGE_MS, LOOK_UP_MS } from '../contract/read';
 import { callAws } from '../signed/aws-call';
 import { log } from './log';
 
 const NAME: MetricName = 'EdgeFallbacks';
 const EVERY_MS = 60_000;
-const TIMEOUT_MS = 800;
 
 const headers = {
   'Content-Type': 'application/x-amz-json-1.0',
@@ -14,17 +15,20 @@ const headers = {
 let unreported = 0;
 let reportedAt = 0;
 
-/** Counts a source's failure. At most once a minute, the count is sent while the next source is being asked. */
-export async function countFallback(deployment: string, remainingMs: number): Promise<void> {
+export function countFallback(): void {
   unreported++;
-  if (Date.now() - reportedAt < EVERY_MS || remainingMs < TIMEOUT_MS) return;
+}
+
+/** Sends the count, at most once a minute. The visit waits only briefly: a slower call goes on during later visits. */
+export async function reportFallbacks(deployment: string, remainingMs: number): Promise<void> {
+  if (unreported === 0 || Date.now() - reportedAt < EVERY_MS) return;
   const Dimensions = [{ Name: METRIC_DIMENSION, Value: deployment }];
   const payload = {
     Namespace: METRIC_NAMESPACE,
     MetricData: [{ MetricName: NAME, Dimensions, Value: unreported, Unit: 'Count' }],
   };
   [unreported, reportedAt] = [0, Date.now()];
-  await callAws({ service: 'monitoring', region: EDGE_METRIC_REGION, path: '/', headers, payload }, TIMEOUT_MS).catch(
-    (error: unknown) => log('WARN', 'A metric was not sent', error),
-  );
+  const call = { service: 'monitoring', region: EDGE_METRIC_REGION, path: '/', headers, payload };
+  const sent = callAws(call, LOOK_UP_MS).catch((error: unknown) => log('WARN', 'A metric was not sent', error));
+  await Promise.race([sent, sleep(Math.max(0, Math.min(HEDGE_MS, remainingMs)))]);
 }

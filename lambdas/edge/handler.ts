@@ -1,9 +1,10 @@
 import type { CloudFrontRequest, CloudFrontRequestEvent, CloudFrontResultResponse } from 'aws-lambda';
+import { LOOK_UP_MS } from '../contract/read';
 import { type EdgeSettings, edgeSettings } from '../contract/settings';
 import { readVisit } from '../core/code';
 import type { Destination } from '../core/destination';
 import { answerFor, UNKNOWN_SECONDS } from '../core/redirect';
-import { countFallback } from './fallbacks';
+import { countFallback, reportFallbacks } from './fallbacks';
 import { FILES } from './files';
 import { log } from './log';
 import { lookUp } from './lookup';
@@ -12,15 +13,14 @@ import { pageResponse, redirectResponse } from './response';
 const here = process.env.AWS_REGION ?? '';
 
 async function find(code: string, settings: EdgeSettings): Promise<Destination | undefined> {
-  const reports: Promise<void>[] = [];
+  const deadline = Date.now() + LOOK_UP_MS;
   try {
-    return await lookUp(code, here, settings, (source, error, remainingMs) => {
+    return await lookUp(code, here, settings, (source, error) => {
       log('WARN', 'A link source failed', error, { source, short_code: code });
-      reports.push(countFallback(settings.deployment, remainingMs));
+      countFallback();
     });
   } finally {
-    // The function is frozen as soon as it returns.
-    await Promise.all(reports);
+    await reportFallbacks(settings.deployment, deadline - Date.now());
   }
 }
 
@@ -42,7 +42,9 @@ async function respond({ uri, origin }: CloudFrontRequest): Promise<CloudFrontRe
   const keepSeconds = visit.canonical ? answer.keepSeconds : 0;
   if (answer.status === 302) return redirectResponse(302, answer.location, keepSeconds);
   const elsewhere = answer.status === 404 ? unknownUrl : goneUrl;
-  return elsewhere ? redirectResponse(307, elsewhere, keepSeconds) : pageResponse(answer.status, keepSeconds);
+  if (elsewhere) return redirectResponse(307, elsewhere, keepSeconds);
+  // CloudFront keeps no 410, so the header would bind only other caches, which no purge reaches.
+  return pageResponse(answer.status, answer.status === 410 ? 0 : keepSeconds);
 }
 
 /** Runs on origin requests, so CloudFront caches what it returns and a hit runs no code. */

@@ -1,62 +1,149 @@
+import { HEDGE_MS, LOOK_UP_MS } from '../contract/read';
 import type { EdgeSettings } from '../contract/settings';
 import type { Destination } from '../core/destination';
 import { nearestFirst } from '../core/nearest';
 import { authoritiesOf } from '../core/owner';
+import { connections } from '../signed/connections';
+import { Findings, type Verdict } from './findings';
 import { readService, replica, type Source } from './sources';
-
-export const DEADLINE_MS = 3000;
-
-/** Enough for a new TLS connection across an ocean. Three sources can hang and a fourth still answers in time. */
-const SOURCE_TIMEOUT_MS = 800;
+import { Suspects } from './suspects';
 
 export class LookupFailed extends Error {
   override readonly name = 'LookupFailed';
 }
 
-interface Step {
+type OnFailure = (source: string, error: unknown) => void;
+
+/** A call that has not ended. */
+interface Question {
   readonly source: Source;
-  /** Set where the step is a consistent read at one of the code's authorities. */
-  readonly authority?: string;
-  readonly isRetry?: boolean;
+  /** When the next source is asked as well. */
+  readonly slowAt: number;
+  readonly isToSuspect: boolean;
 }
 
+const suspects = new Suspects();
+
 /**
- * Finds a link in the nearest source that has it. Gives nothing only when the code's owner has said, in a consistent
- * read, that there is none: any other source may just be behind. Throws when neither can be learned.
+ * Asks the sources in turn, and does not wait long for any. A slow call is never cancelled: its answer may still come
+ * first, and a handshake that is cut short never gives a warm connection.
  */
-export async function lookUp(
+class Lookup {
+  private readonly deadline = Date.now() + LOOK_UP_MS;
+  private readonly open = new Set<Question>();
+  private readonly findings: Findings;
+  private readonly unasked: Source[];
+  private hasRetried = false;
+  private isOver = false;
+  private verdict?: Verdict;
+  private wake = (): void => {};
+
+  constructor(
+    private readonly code: string,
+    private readonly sources: readonly Source[],
+    private readonly onFailure: OnFailure,
+  ) {
+    this.findings = new Findings(sources.filter(({ isAuthority }) => isAuthority));
+    this.unasked = suspects.order(sources);
+  }
+
+  async run(): Promise<Destination | undefined> {
+    while (!this.verdict && Date.now() < this.deadline) {
+      const slowAt = Math.max(0, ...[...this.open].map((question) => question.slowAt));
+      if (Date.now() < slowAt) await this.waitUntil(Math.min(slowAt, this.deadline));
+      else if (this.unasked.length > 0) this.askNext();
+      else if (!this.hasRetried) this.retry();
+      else if (this.open.size > 0) await this.waitUntil(this.deadline);
+      else break;
+    }
+    this.isOver = true;
+    if (this.verdict) return this.verdict.destination;
+    this.blame([...this.open]);
+    const silent = this.sources.filter((source) => source.isAuthority && !this.findings.has(source));
+    throw new LookupFailed(`No source has a live link, and the ${silent[0]?.name} did not answer.`);
+  }
+
+  /** An answer or a failure ends the wait early. */
+  private waitUntil(time: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, time - Date.now());
+      this.wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+
+  private askNext(): void {
+    const source = this.unasked.shift();
+    if (source) this.ask(source, suspects.has(source) && this.unasked.length > 0 ? 0 : HEDGE_MS);
+  }
+
+  /** A call that is still open may be on a dead connection, so its repeat gets a new one. */
+  private retry(): void {
+    this.hasRetried = true;
+    for (const { source } of this.open) connections.closeIdle(source.host);
+    for (const source of this.sources) if (source.isRetried && !this.findings.has(source)) this.ask(source, 0);
+  }
+
+  private ask(source: Source, patienceMs: number): void {
+    const question = { source, slowAt: Date.now() + patienceMs, isToSuspect: suspects.has(source) };
+    if (question.isToSuspect) suspects.add(source);
+    this.open.add(question);
+    source.find(this.code).then(
+      (found) => this.answered(question, found),
+      (error: unknown) => this.failed(question, error),
+    );
+  }
+
+  /** This and `failed` may run after the look-up is over, during a later visit. */
+  private answered(question: Question, found: Destination | undefined): void {
+    if (!this.isOver) {
+      this.verdict = this.findings.add(question.source, found);
+      this.isOver = this.verdict !== undefined;
+      const open = [...this.open];
+      if (this.isOver) this.blame(open.slice(0, open.indexOf(question)));
+      // Other replicas are likely to be as far behind, so the owner comes next.
+      this.unasked.sort((a, b) => Number(b.isAuthority) - Number(a.isAuthority));
+    }
+    this.open.delete(question);
+    suspects.clear(question.source);
+    this.wake();
+  }
+
+  private failed(question: Question, error: unknown): void {
+    this.open.delete(question);
+    // A late failure may be the work of a freeze, so it only confirms a suspicion.
+    if (!this.isOver || (question.isToSuspect && suspects.has(question.source))) this.report(question.source, error);
+    this.wake();
+  }
+
+  /** For calls that were overtaken, or ran out of time. One to a suspect was not waited for, and may yet succeed. */
+  private blame(questions: readonly Question[]): void {
+    const slow = new Set(questions.filter(({ isToSuspect }) => !isToSuspect).map(({ source }) => source));
+    for (const source of slow)
+      if (!this.findings.has(source)) this.report(source, new LookupFailed('No answer in time.'));
+  }
+
+  private report(source: Source, error: unknown): void {
+    suspects.add(source);
+    this.onFailure(source.name, error);
+  }
+}
+
+/** Finds a link in the nearest source that has it. Gives nothing if there is none, and throws if it cannot tell. */
+export function lookUp(
   code: string,
   here: string,
   { regionMap, linksTable, readFunction }: EdgeSettings,
-  onFailure: (source: string, error: unknown, remainingMs: number) => void,
+  onFailure: OnFailure,
 ): Promise<Destination | undefined> {
-  const deadline = Date.now() + DEADLINE_MS;
-  const unconfirmed = new Set(authoritiesOf(code, regionMap));
+  const authorities = authoritiesOf(code, regionMap);
   const regions = nearestFirst(
     here,
     regionMap.regions.map(({ region }) => region),
   );
-
-  let steps: Step[] = regions.map((region) => {
-    const authority = unconfirmed.has(region) ? region : undefined;
-    return { source: replica(linksTable, region, authority !== undefined), authority };
-  });
-  if (readFunction && regions[0]) steps.unshift({ source: readService(readFunction, regions[0]) });
-
-  for (let step = steps.shift(); step && Date.now() < deadline; step = steps.shift()) {
-    const remaining = deadline - Date.now();
-    try {
-      const found = await step.source.find(code, steps.length > 0 ? Math.min(SOURCE_TIMEOUT_MS, remaining) : remaining);
-      if (found) return found;
-      if (step.authority) unconfirmed.delete(step.authority);
-      if (unconfirmed.size === 0) return undefined;
-      // Other replicas are likely to be as far behind, so the owner comes next.
-      steps = [...steps.filter(({ authority }) => authority), ...steps.filter(({ authority }) => !authority)];
-    } catch (error) {
-      onFailure(step.source.name, error, deadline - Date.now());
-      // Nobody else may have the link yet, so the owner gets what time the others leave.
-      if (step.authority && !step.isRetry) steps.push({ ...step, isRetry: true });
-    }
-  }
-  throw new LookupFailed(`No source has the link, and ${[...unconfirmed].join(' and ')} did not answer.`);
+  const sources = regions.map((region) => replica(linksTable, region, authorities.includes(region)));
+  if (readFunction && regions[0]) sources.unshift(readService(readFunction, regions[0]));
+  return new Lookup(code, sources, onFailure).run();
 }

@@ -1,12 +1,17 @@
-import type { ReadRequest, ReadResponse } from '../contract/read';
+import { LOOK_UP_MS, type ReadRequest, type ReadResponse } from '../contract/read';
 import type { Destination } from '../core/destination';
-import { callAws } from '../signed/aws-call';
+import { callAws, hostOf } from '../signed/aws-call';
 import { readDestination } from '../signed/destination';
 
 /** A place to ask for a link. It gives nothing if it has no such row, and throws if it cannot tell. */
 export interface Source {
   readonly name: string;
-  find(code: string, timeoutMs: number): Promise<Destination | undefined>;
+  readonly host: string;
+  /** A consistent read at a region that may hold the code's newest row. Any other source may be behind. */
+  readonly isAuthority: boolean;
+  /** The read service is not asked twice, since the table behind it can be asked instead. */
+  readonly isRetried: boolean;
+  find(code: string): Promise<Destination | undefined>;
 }
 
 export function readService(functionName: string, region: string): Source {
@@ -14,17 +19,23 @@ export function readService(functionName: string, region: string): Source {
   const headers = { 'Content-Type': 'application/json' };
   return {
     name: `read service in ${region}`,
-    async find(code, timeoutMs) {
+    host: hostOf('lambda', region),
+    isAuthority: false,
+    isRetried: false,
+    async find(code) {
       const payload: ReadRequest = { code };
-      const answer = await callAws<ReadResponse>({ service: 'lambda', region, path, headers, payload }, timeoutMs);
+      const answer = await callAws<ReadResponse>({ service: 'lambda', region, path, headers, payload }, LOOK_UP_MS);
       return answer.destination ?? undefined;
     },
   };
 }
 
-export function replica(table: string, region: string, consistent: boolean): Source {
+export function replica(table: string, region: string, isAuthority: boolean): Source {
   return {
     name: `table in ${region}`,
-    find: (code, timeoutMs) => readDestination({ table, region, consistent }, code, timeoutMs),
+    host: hostOf('dynamodb', region),
+    isAuthority,
+    isRetried: true,
+    find: (code) => readDestination({ table, region, consistent: isAuthority }, code, LOOK_UP_MS),
   };
 }

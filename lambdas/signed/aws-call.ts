@@ -1,6 +1,6 @@
-import { Agent, type RequestOptions, request } from 'node:https';
-import { createSecureContext } from 'node:tls';
+import { type RequestOptions, request } from 'node:https';
 import { sign } from 'aws4';
+import { connections } from './connections';
 
 export interface AwsCall {
   readonly service: string;
@@ -14,30 +14,19 @@ export class AwsCallFailed extends Error {
   override readonly name = 'AwsCallFailed';
 }
 
-/** A frozen function cannot see a connection being dropped, and a silently dropped one would eat a whole timeout. */
-const MAX_IDLE_MS = 50_000;
+const TICK_MS = 250;
 
-/** The first context parses every root certificate. Lambda gives a function more CPU while it initialises. */
-const secureContext = createSecureContext();
+export const hostOf = (service: string, region: string): string => `${service}.${region}.amazonaws.com`;
 
-const pools = new Map<string, { readonly agent: Agent; usedAt: number }>();
-
-function agentFor(host: string): Agent {
-  const now = Date.now();
-  let pool = pools.get(host);
-  if (!pool || now - pool.usedAt > MAX_IDLE_MS) {
-    pool?.agent.destroy();
-    pool = { agent: new Agent({ keepAlive: true, secureContext }), usedAt: now };
-    pools.set(host, pool);
-  }
-  pool.usedAt = now;
-  return pool.agent;
-}
-
-function send(options: RequestOptions, body: string, deadline: number): Promise<string> {
+/**
+ * The timeout is counted in ticks, so that a freeze of any length costs one. A plain timer would fire on waking, and
+ * destroy a connection whose answer is waiting to be read.
+ */
+function send(options: RequestOptions, body: string, timeoutMs: number): Promise<string> {
   return new Promise((resolve, reject) => {
+    let leftMs = timeoutMs;
     const fail = (cause: string): void => {
-      clearTimeout(timer);
+      clearInterval(timer);
       reject(new AwsCallFailed(`${options.host}: ${cause}`));
     };
     const outgoing = request(options, (response) => {
@@ -52,19 +41,21 @@ function send(options: RequestOptions, body: string, deadline: number): Promise<
         if (response.statusCode !== 200 || response.headers['x-amz-function-error']) {
           return fail(`answered ${response.statusCode} ${text.slice(0, 300)}`);
         }
-        clearTimeout(timer);
+        clearInterval(timer);
         resolve(text);
       });
     });
-    const timer = setTimeout(() => {
+    const timer = setInterval(() => {
+      leftMs -= TICK_MS;
+      if (leftMs > 0) return;
       fail('no answer in time');
       outgoing.destroy();
-    }, deadline - Date.now());
+    }, TICK_MS);
     outgoing.on('error', (error) => {
-      if (!outgoing.reusedSocket || Date.now() >= deadline - 1) return fail(error.message);
+      if (!outgoing.reusedSocket || leftMs <= 0) return fail(error.message);
       // The server closed a kept connection while the function was frozen.
-      clearTimeout(timer);
-      resolve(send(options, body, deadline));
+      clearInterval(timer);
+      resolve(send(options, body, leftMs));
     });
     outgoing.end(body);
   });
@@ -72,9 +63,9 @@ function send(options: RequestOptions, body: string, deadline: number): Promise<
 
 /** One signed JSON call that is safe to repeat. The SDK would do the same at several times the cold start. */
 export async function callAws<T>({ service, region, path, headers, payload }: AwsCall, timeoutMs: number): Promise<T> {
-  const host = `${service}.${region}.amazonaws.com`;
+  const host = hostOf(service, region);
   const body = JSON.stringify(payload);
   const signed = sign({ service, region, host, path, method: 'POST', headers: { ...headers }, body });
-  const options = { host, path, method: 'POST', headers: signed.headers, agent: agentFor(host) };
-  return JSON.parse((await send(options, body, Date.now() + timeoutMs)) || '{}') as T;
+  const options = { host, path, method: 'POST', headers: signed.headers, agent: connections };
+  return JSON.parse((await send(options, body, timeoutMs)) || '{}') as T;
 }

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { GetObjectCommand, S3Client } from '@aws-sdk/client-s3';
-import { CLIENT_LIMITS, reach } from './aws';
+import { clientSettings, reach } from './aws';
 
 /** CloudWatch starts a new file at 75 MB. */
 const MAX_FILE_MEGABYTES = 200;
@@ -23,7 +23,7 @@ export class LogFiles {
     private readonly bucket: string,
     region: string,
   ) {
-    this.client = new S3Client({ ...CLIENT_LIMITS, region });
+    this.client = new S3Client(clientSettings(region));
   }
 
   /** Whole, and still zipped: S3 drops a download that stands idle, as it would while counts are written. */

@@ -1,5 +1,5 @@
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { CLIENT_LIMITS, reach } from './aws';
+import { clientSettings, reach } from './aws';
 
 export class Queue<Message> {
   private readonly client: SQSClient;
@@ -8,7 +8,7 @@ export class Queue<Message> {
     private readonly url: string,
     private readonly region: string,
   ) {
-    this.client = new SQSClient({ ...CLIENT_LIMITS, maxAttempts: 2, region });
+    this.client = new SQSClient({ ...clientSettings(region), maxAttempts: 2 });
   }
 
   async send(message: Message, delaySeconds?: number): Promise<void> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { callAws } from '../signed/aws-call';
-import { CLIENT_LIMITS, StoreUnavailable } from './aws';
+import { clientSettings, StoreUnavailable } from './aws';
 
 const STORE = 'Secrets Manager';
 const headers = { 'Content-Type': 'application/x-amz-json-1.1', 'X-Amz-Target': 'secretsmanager.GetSecretValue' };
@@ -8,11 +8,12 @@ const headers = { 'Content-Type': 'application/x-amz-json-1.1', 'X-Amz-Target': 
 /** Signed by hand, because a second SDK client would add to every cold start for this one call. */
 async function fetchSecret(SecretId: string, region: string): Promise<{ SecretString?: string }> {
   const call = { service: 'secretsmanager', region, path: '/', headers, payload: { SecretId } };
+  const { maxAttempts, requestHandler } = clientSettings(region);
   for (let attempt = 1; ; attempt++) {
     try {
-      return await callAws(call, CLIENT_LIMITS.requestHandler.requestTimeout);
+      return await callAws(call, requestHandler.requestTimeout);
     } catch (error) {
-      if (attempt === CLIENT_LIMITS.maxAttempts) throw new StoreUnavailable(STORE, error);
+      if (attempt === maxAttempts) throw new StoreUnavailable(STORE, error);
       await sleep(Math.random() * 100 * attempt);
     }
   }

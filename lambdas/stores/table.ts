@@ -12,7 +12,7 @@ import {
   UpdateCommand,
   type UpdateCommandInput,
 } from '@aws-sdk/lib-dynamodb';
-import { CLIENT_LIMITS, reach, StoreUnavailable } from './aws';
+import { clientSettings, reach, StoreUnavailable } from './aws';
 
 const clients = new Map<string, DynamoDBDocumentClient>();
 
@@ -20,7 +20,7 @@ const clients = new Map<string, DynamoDBDocumentClient>();
 function clientFor(region: string): DynamoDBDocumentClient {
   let client = clients.get(region);
   if (!client) {
-    const base = new DynamoDBClient({ ...CLIENT_LIMITS, region, accountIdEndpointMode: 'disabled' });
+    const base = new DynamoDBClient({ ...clientSettings(region), accountIdEndpointMode: 'disabled' });
     client = DynamoDBDocumentClient.from(base, { marshallOptions: { removeUndefinedValues: true } });
     clients.set(region, client);
   }

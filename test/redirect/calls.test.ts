@@ -1,5 +1,11 @@
-import { eventually, inParallel, tally } from '../support/pace';
-import { describeWithValkey, useStack } from '../support/stack';
+import { once } from 'node:events';
+import { createServer, get } from 'node:https';
+import { HEDGE_MS } from '../../lambdas/contract/read';
+import { Connections, MAX_IDLE_MS } from '../../lambdas/signed/connections';
+import { Authority } from '../../local/network/authority';
+import { listen } from '../../local/network/listener';
+import { eventually, inParallel, sleep, tally } from '../support/pace';
+import { describeWithValkey, isLinkGet, useStack } from '../support/stack';
 
 const TIMES = 20;
 
@@ -49,6 +55,21 @@ describe('with cache: false', () => {
       [put]: 1,
     });
   });
+
+  test.each(['reset', 'silently'])('connections that were dropped (%s) fail no request', async (how) => {
+    const { short_code } = await stack.create('https://example.org/');
+    // A list asks every shard at once, and an edge function whose read is slow asks again: each keeps several.
+    await stack.call('GET', '/urls');
+    let reads = 0;
+    stack.fault((call) => (isLinkGet(call) && reads++ === 0 ? { holdAnswer: sleep(HEDGE_MS + 100) } : undefined));
+    await answers(302, `/${short_code}/`);
+    await sleep(150);
+    await answers(302, `/${short_code}/`);
+
+    stack.cloud.dropConnections(how);
+    const [read] = await Promise.all([stack.call('GET', `/urls/${short_code}`), answers(302, `/${short_code}/`)]);
+    expect(read.status).toBe(200);
+  });
 });
 
 describeWithValkey('with Valkey', () => {
@@ -66,4 +87,25 @@ describeWithValkey('with Valkey', () => {
     expect(await callsOf((n) => answers(302, `/${codes[n]}`))).toEqual(invoke);
     expect(await callsOf((n) => answers(302, `/${codes[n]}`))).toEqual({});
   });
+});
+
+test('a connection is used again, unless it has been idle for so long that AWS may have dropped it', async () => {
+  const [authority, servername] = [await Authority.create(), 'service.test'];
+  const server = await listen(createServer(await authority.keyPairFor(servername), (_, response) => response.end()));
+  const agent = new Connections({ keepAlive: true, ca: authority.certificate });
+  const clock = jest.spyOn(Date, 'now');
+  const isReusedAt = async (time) => {
+    clock.mockReturnValue(time);
+    const request = get({ host: '127.0.0.1', port: server.port, servername, agent }, (response) => response.resume());
+    await once(agent, 'free');
+    return request.reusedSocket;
+  };
+  try {
+    const reused = [];
+    for (const time of [0, MAX_IDLE_MS - 1, 2 * MAX_IDLE_MS - 2, 3 * MAX_IDLE_MS]) reused.push(await isReusedAt(time));
+    expect(reused).toEqual([false, true, true, false]);
+  } finally {
+    clock.mockRestore();
+    await server.close();
+  }
 });

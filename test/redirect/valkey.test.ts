@@ -5,6 +5,8 @@ const isRead = is('lambda:InvokeFunction', '-read');
 
 describeWithValkey('with Valkey', () => {
   const stack = useStack();
+  // An instance remembers which sources failed it.
+  afterEach(() => stack.cloud.function('-edge').killInstances());
   const valkey = () => stack.cloud.cache();
 
   /** A trailing slash keeps the answer out of CloudFront, so each of these runs the edge function. */
@@ -40,6 +42,17 @@ describeWithValkey('with Valkey', () => {
     expect((await miss(await stack.create('https://example.org/soon', { alias: 'soon' }))).status).toBe(302);
   });
 
+  test('an alias that is created again works at once, while Valkey still holds its deletion', async () => {
+    await stack.create('https://example.org/first', { alias: 'again' });
+    await stack.call('DELETE', '/urls/again');
+    await eventually(async () => expect(await valkey().command('GET', 'link:again')).toMatch(/^2 /));
+    expect((await stack.visit('again')).status).toBe(410);
+    stack.fault((call) => (isRead(call) && call.input.refresh ? 'fail' : undefined));
+    await stack.create('https://example.org/second', { alias: 'again' });
+    expect((await stack.visit('again')).location).toBe('https://example.org/second');
+    expect(await valkey().command('GET', 'link:again')).toMatch(/^2 /);
+  });
+
   test('links redirect when Valkey is emptied', async () => {
     const link = await warmLink();
     await valkey().command('FLUSHALL');
@@ -61,7 +74,7 @@ describeWithValkey('with Valkey', () => {
     await eventually(async () => expect(await tableReads(link)).toBe(0));
   });
 
-  test.each(['fail', 'hang'])('links redirect while calls to the read service %s', async (fault) => {
+  test.each(['fail', 'throttle', 'hang'])('links redirect while calls to the read service %s', async (fault) => {
     const link = await warmLink();
     stack.fault((call) => (isRead(call) ? fault : undefined));
     await expectRedirects(link);

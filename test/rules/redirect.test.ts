@@ -11,7 +11,8 @@ test('a redirect is given only before its expiry, and is never kept up to it', (
     const { status, keepSeconds } = answerFor({ version: 1, location, expires }, 0, 3600);
     expect(status).toBe(expires > 0 ? 302 : 410);
     expect(keepSeconds).toBeLessThanOrEqual(3600);
-    expect(keepSeconds === 0 || keepSeconds * 1000 < expires).toBe(true);
+    if (status === 410) expect(keepSeconds).toBe(5);
+    else expect(keepSeconds === 0 || keepSeconds * 1000 < expires).toBe(true);
   });
 });
 
@@ -33,4 +34,21 @@ test.each([
   ['xx-new-1', 'us-east-1'],
 ])('from %s the nearest region is %s', (here, nearest) => {
   expect(nearestFirst(here, ['us-east-1', 'eu-central-1', 'ap-southeast-2'])[0]).toBe(nearest);
+});
+
+test.each([
+  ['ap-northeast-1', 'us-east-1'],
+  ['ap-northeast-2', 'us-east-1'],
+  ['ap-southeast-2', 'us-east-1'],
+  ['sa-east-1', 'us-east-1'],
+  ['mx-central-1', 'us-east-1'],
+  ['ca-west-1', 'us-east-1'],
+  ['ap-southeast-1', 'eu-west-1'],
+  ['ap-south-1', 'eu-west-1'],
+  ['af-south-1', 'eu-west-1'],
+  ['me-central-1', 'eu-west-1'],
+  ['il-central-1', 'eu-west-1'],
+])('by cable, %s is nearer to %s than to the other side of the Atlantic', (here, nearest) => {
+  expect(nearestFirst(here, ['us-east-1', 'eu-west-1'])[0]).toBe(nearest);
+  expect(nearestFirst(here, ['eu-west-1', 'us-east-1'])[0]).toBe(nearest);
 });

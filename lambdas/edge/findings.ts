@@ -1,0 +1,36 @@
+import type { Destination } from '../core/destination';
+import { isLive } from '../core/redirect';
+import type { Source } from './sources';
+
+export interface Verdict {
+  /** Absent when there is no such link. */
+  readonly destination?: Destination;
+}
+
+const versionOf = (destination?: Destination): number => destination?.version ?? Number.NEGATIVE_INFINITY;
+
+/**
+ * What the sources have said of one code. Any of them can give a live link. That a link is unknown or gone takes the
+ * word of every authority: the code may have been created, or deleted and created again, a moment ago.
+ */
+export class Findings {
+  private readonly answers = new Map<Source, Destination | undefined>();
+
+  constructor(private readonly authorities: readonly Source[]) {}
+
+  has(source: Source): boolean {
+    return this.answers.has(source);
+  }
+
+  /** Gives the verdict, if this answer settles it. */
+  add(source: Source, found: Destination | undefined): Verdict | undefined {
+    this.answers.set(source, found);
+    if (this.authorities.every((authority) => this.has(authority))) {
+      const rows = this.authorities.map((authority) => this.answers.get(authority));
+      return { destination: rows.reduce((newest, row) => (versionOf(row) > versionOf(newest) ? row : newest)) };
+    }
+    // A replica that is further behind must not undo a takedown that another has shown.
+    const isNewest = [...this.answers.values()].every((other) => versionOf(other) <= versionOf(found));
+    return isNewest && isLive(found, Date.now()) ? { destination: found } : undefined;
+  }
+}
