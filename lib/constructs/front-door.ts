@@ -131,8 +131,14 @@ export class FrontDoor extends Construct {
       // A redirect would let a client go on sending its key in the clear without ever noticing.
       viewerProtocolPolicy: cloudfront.ViewerProtocolPolicy.HTTPS_ONLY,
       cachePolicy: cloudfront.CachePolicy.CACHING_DISABLED,
-      // Passes Authorization on, and not the viewer's Host, which API Gateway would refuse.
-      originRequestPolicy: cloudfront.OriginRequestPolicy.ALL_VIEWER_EXCEPT_HOST_HEADER,
+      originRequestPolicy: new cloudfront.OriginRequestPolicy(this, 'ApiRequests', {
+        originRequestPolicyName: `${this.config.names.deployment}-api`,
+        // Passes Authorization on, and not the viewer's Host, which API Gateway would refuse.
+        headerBehavior: cloudfront.OriginRequestHeaderBehavior.denyList('host'),
+        queryStringBehavior: cloudfront.OriginRequestQueryStringBehavior.all(),
+        // The API reads none, and those of a parent domain can exceed API Gateway's 10,240 bytes of headers.
+        cookieBehavior: cloudfront.OriginRequestCookieBehavior.none(),
+      }),
     };
   }
 

@@ -1,6 +1,6 @@
-import { resourcesOf, synthesise } from '../support/assembly';
+import { resourcesOf, synthesise, tampered } from '../support/assembly';
 import { inParallel, sleep, tally } from '../support/pace';
-import { useStack } from '../support/stack';
+import { useStack, withStack } from '../support/stack';
 
 const VISITS = 40;
 const certificateArn = 'arn:aws:acm:us-east-1:111122223333:certificate/1234abcd-12ab-34cd-56ef-1234567890ab';
@@ -52,6 +52,30 @@ test('redirects, cache hits, errors and the API all carry the security headers',
     });
     expect(headers['referrer-policy']).toBeUndefined();
   }
+});
+
+test.each([400, 403, 404, 405, 414, 500, 501, 502, 503, 504])(
+  'CloudFront keeps a %i no longer than it asks',
+  async (ErrorCode) => {
+    const [{ Properties }] = resourcesOf(await synthesise(settings), 'AWS::CloudFront::Distribution');
+    expect(Properties.DistributionConfig.CustomErrorResponses).toContainEqual({ ErrorCode, ErrorCachingMinTTL: 0 });
+  },
+);
+
+describe("a parent domain's large cookies", () => {
+  const withCookies = { headers: { cookie: `session=${'x'.repeat(12_000)}` } };
+
+  test('do not reach the API', async () => {
+    await stack.create(original_url, {}, withCookies);
+    expect((await stack.call('GET', '/urls?limit=1', undefined, withCookies)).body.urls).toHaveLength(1);
+  });
+
+  test('would be too much for it', async () => {
+    const forwarding = tampered(await synthesise(settings), (text) =>
+      text.replaceAll(/("OriginRequestPolicyConfig":[^}]*"CookieBehavior": *)"none"/g, '$1"all"'),
+    );
+    await withStack(forwarding, async (other) => expect((await other.get('/_/health', withCookies)).status).toBe(431));
+  });
 });
 
 test.each([

@@ -32,13 +32,13 @@ export function useExample(name) {
 
 /** The only name in these is another resource's, or one that need be unique only within another. */
 const UNNAMED =
-  /::(Permission|Version|EventSourceMapping|Policy|RecordSet|Stage|VPCEndpoint|Certificate|Delivery)$|Glue::Table|BackupSelection/;
+  /::(Permission|Version|EventSourceMapping|Policy|RecordSet|Stage|VPCEndpoint|Certificate|Delivery|Distribution)$|Glue::Table|BackupSelection/;
 
 /** The name of a resource, where the template gives one that must be unique in a region or an account. */
 export function nameOf({ Type, Properties }) {
   if (UNNAMED.test(Type)) return undefined;
-  const { CachePolicyConfig, ResponseHeadersPolicyConfig, BackupPlan, DatabaseInput } = Properties;
-  const fields = CachePolicyConfig ?? ResponseHeadersPolicyConfig ?? BackupPlan ?? DatabaseInput ?? Properties;
+  const { BackupPlan, DatabaseInput } = Properties;
+  const fields = Properties[`${Type.split('::').at(-1)}Config`] ?? BackupPlan ?? DatabaseInput ?? Properties;
   const field = Object.keys(fields).find((each) => /(?<!Metric)Name$|^UserGroupId$/.test(each));
   return field && JSON.stringify(fields[field]);
 }

@@ -2,6 +2,7 @@ import type { Inventory } from '../../assembly/inventory';
 import { NotModelledError, refuseProperties } from '../../assembly/resource';
 import { matchesWildcard } from '../../wildcard';
 import type { CacheRules, Ttls } from './cache';
+import { forwardingOf } from './forwarding';
 import { policyHeadersOf } from './response-headers';
 
 export interface Origin {
@@ -34,8 +35,6 @@ export interface CachePolicyConfig extends Ttls {
 }
 
 const CACHING_DISABLED = '4135ea2d-6df8-44a3-9df3-4b5a84be39ad';
-const ALL_VIEWER = '216adef6-5c7f-47e4-b989-5492eafa07d3';
-const ALL_VIEWER_EXCEPT_HOST_HEADER = 'b689b0a8-53d0-40ab-baf2-68738e2966ac';
 const DEFAULT_ERROR_TTL = 10;
 const RESERVED_CUSTOM_HEADER =
   /^(x-amz-.*|x-edge-.*|cache-control|connection|content-length|cookie|host|via|x-real-ip)$/i;
@@ -86,14 +85,6 @@ export function cacheRulesOf(
   return ttls.MaxTTL > 0 ? { ...ttls, errorMinTtl } : undefined;
 }
 
-/** What the origin request policy passes on of the viewer's request. */
-export function forwardingOf({ OriginRequestPolicyId: id }: Behavior): 'nothing' | 'all' | 'all-but-host' {
-  if (!id) return 'nothing';
-  if (id === ALL_VIEWER) return 'all';
-  if (id === ALL_VIEWER_EXCEPT_HOST_HEADER) return 'all-but-host';
-  throw new NotModelledError(`The origin request policy ${id}`);
-}
-
 export function checkCachePolicy(policy: CachePolicyConfig): void {
   for (const [name, part] of Object.entries(policy.ParametersInCacheKeyAndForwardedToOrigin)) {
     if (typeof part === 'object' && !Object.values(part).includes('none')) {
@@ -123,7 +114,7 @@ export function checkDistribution(config: DistributionConfig, inventory: Invento
     // Each of these throws on what it cannot serve, which is better learnt now than on a request.
     originOf(config, behavior);
     cacheRulesOf(config, behavior, inventory);
-    forwardingOf(behavior);
+    forwardingOf(behavior, inventory);
     policyHeadersOf(behavior, inventory);
     for (const association of behavior.LambdaFunctionAssociations ?? []) {
       if (association.EventType !== 'origin-request')

@@ -22,11 +22,12 @@ import {
   checkCachePolicy,
   checkDistribution,
   type DistributionConfig,
-  forwardingOf,
+  type Origin,
   originOf,
 } from './distribution';
 import { checkEdgeFunction, type OriginRequest, runOriginRequest } from './edge-function';
 import { errorPage } from './error-page';
+import { type Forwarding, forwardingOf } from './forwarding';
 import { invalidationEndpoint } from './invalidation';
 import { policyHeadersOf, withHeaders } from './response-headers';
 
@@ -37,27 +38,23 @@ const MAX_URL_BYTES = 8192;
 const MAX_HEAD_BYTES = 20_480;
 const READ_METHODS = ['GET', 'HEAD'];
 const REGION = /^[a-z]{2}(-[a-z]+)+-\d$/;
-const NEVER_FORWARDED =
-  /^(connection|expect|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|x-edge-.*|x-forwarded-proto|x-real-ip)$/;
-const BODY_HEADER = /^content-(length|type)$/;
 
-function toOriginRequest(config: DistributionConfig, behavior: Behavior, request: HttpRequest): OriginRequest {
-  const { DomainName: domain, OriginCustomHeaders = [] } = originOf(config, behavior);
+function toOriginRequest(origin: Origin, forwarding: Forwarding, request: HttpRequest): OriginRequest {
+  const { DomainName: domain, OriginCustomHeaders = [] } = origin;
   const customHeaders = Object.fromEntries(
     OriginCustomHeaders.map((each) => [each.HeaderName.toLowerCase(), each.HeaderValue]),
   );
-  const forwarding = forwardingOf(behavior);
   const forwarded = Object.entries(request.headers)
-    .filter(([name]) => (forwarding === 'nothing' ? BODY_HEADER.test(name) : !NEVER_FORWARDED.test(name)))
+    .filter(([name]) => forwarding.header(name))
     .filter(([name]) => !Object.hasOwn(customHeaders, name));
   const headers = {
     'user-agent': 'Amazon CloudFront',
     ...Object.fromEntries(forwarded),
-    ...(forwarding !== 'all' && { host: domain }),
+    ...(!forwarding.header('host') && { host: domain }),
     via: '1.1 local.cloudfront.net (CloudFront)',
     'x-forwarded-for': [request.headers['x-forwarded-for'], '127.0.0.1'].filter(Boolean).join(','),
   };
-  const url = forwarding === 'nothing' ? splitUrl(request.url).path : request.url;
+  const url = forwarding.query ? request.url : splitUrl(request.url).path;
   return { ...request, url, headers, domain, customHeaders };
 }
 
@@ -85,6 +82,7 @@ export class CloudFront implements Service {
         return { ref: generatedName, attributes: { Id: generatedName } };
       },
     },
+    'AWS::CloudFront::OriginRequestPolicy': inert,
     'AWS::CloudFront::ResponseHeadersPolicy': inert,
     'AWS::CloudFront::Distribution': {
       apply: async (distribution: Declaration<{ DistributionConfig: DistributionConfig }>) => {
@@ -174,13 +172,19 @@ export class CloudFront implements Service {
 
   private fromCacheOrOrigin(config: DistributionConfig, behavior: Behavior, region: string, request: HttpRequest) {
     const rules = READ_METHODS.includes(request.method) && cacheRulesOf(config, behavior, this.account.inventory);
-    if (!rules) return this.fetch(behavior, region, toOriginRequest(config, behavior, request));
+    const fetch = (method: string) => {
+      const forwarding = forwardingOf(behavior, this.account.inventory);
+      return this.fetch(
+        behavior,
+        region,
+        toOriginRequest(originOf(config, behavior), forwarding, { ...request, method }),
+      );
+    };
+    if (!rules) return fetch(request.method);
     const cache = this.caches.get(region) ?? new EdgeCache();
     this.caches.set(region, cache);
     // GET and HEAD share an entry, so it is always filled with a body.
-    return cache.serve(splitUrl(request.url).path, rules, () =>
-      this.fetch(behavior, region, toOriginRequest(config, behavior, { ...request, method: 'GET' })),
-    );
+    return cache.serve(splitUrl(request.url).path, rules, () => fetch('GET'));
   }
 
   private async fetch(behavior: Behavior, region: string, request: OriginRequest): Promise<HttpResponse> {

@@ -1,0 +1,48 @@
+import type { Inventory } from '../../assembly/inventory';
+import { NotModelledError } from '../../assembly/resource';
+
+interface Policy {
+  HeadersConfig: { HeaderBehavior: string; Headers?: string[] };
+  CookiesConfig: { CookieBehavior: string };
+  QueryStringsConfig: { QueryStringBehavior: string };
+}
+
+/** What an origin request policy passes on of the viewer's request. */
+export interface Forwarding {
+  header(name: string): boolean;
+  query: boolean;
+}
+
+const NEVER_FORWARDED =
+  /^(connection|expect|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|x-edge-.*|x-forwarded-proto|x-real-ip)$/;
+
+const allBut = (names: string[], query = true): Forwarding => ({
+  header: (name) => !NEVER_FORWARDED.test(name) && !names.includes(name),
+  query,
+});
+
+const NOTHING: Forwarding = { header: (name) => /^content-(length|type)$/.test(name), query: false };
+
+/** AllViewer and AllViewerExceptHostHeader. Both forward cookies. */
+const MANAGED: Record<string, Forwarding> = {
+  '216adef6-5c7f-47e4-b989-5492eafa07d3': allBut([]),
+  'b689b0a8-53d0-40ab-baf2-68738e2966ac': allBut(['host']),
+};
+
+function isAll(behavior: string): boolean {
+  if (behavior !== 'all' && behavior !== 'none') throw new NotModelledError(`Forwarding by ${behavior}`);
+  return behavior === 'all';
+}
+
+export function forwardingOf(behavior: { OriginRequestPolicyId?: string }, inventory: Inventory): Forwarding {
+  const id = behavior.OriginRequestPolicyId;
+  if (!id) return NOTHING;
+  if (MANAGED[id]) return MANAGED[id];
+  const policy = inventory.find<{ OriginRequestPolicyConfig: Policy }>('AWS::CloudFront::OriginRequestPolicy', id)
+    ?.properties.OriginRequestPolicyConfig;
+  if (policy?.HeadersConfig.HeaderBehavior !== 'allExcept')
+    throw new NotModelledError(`The origin request policy ${id}`);
+  const denied = policy.HeadersConfig.Headers?.map((name) => name.toLowerCase()) ?? [];
+  const cookies = isAll(policy.CookiesConfig.CookieBehavior) ? [] : ['cookie'];
+  return allBut([...denied, ...cookies], isAll(policy.QueryStringsConfig.QueryStringBehavior));
+}
