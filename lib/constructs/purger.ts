@@ -21,9 +21,10 @@ export class Purger extends Construct {
     const purges = queue(this, 'Queue', {
       queueName: config.names.purgeQueue,
       deliveryDelay: Duration.seconds(PURGE_DELAY_SECONDS),
-      visibilityTimeout: Duration.seconds(30),
+      // Lambda may hold a message for 20 s while it gathers a batch, and then the function may run for 20 s.
+      visibilityTimeout: Duration.seconds(45),
       // An hour, after which a redirect has left the cache by itself unless redirectTtl is longer.
-      deadLetterQueue: { queue: this.deadLetters, maxReceiveCount: 120 },
+      deadLetterQueue: { queue: this.deadLetters, maxReceiveCount: 80 },
     });
 
     const handler = regionalFunction(this, 'Handler', {

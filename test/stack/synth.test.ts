@@ -66,6 +66,20 @@ describe('the templates', () => {
     expect(types.filter((type) => /NatGateway|InternetGateway|EC2::Route$/.test(type))).toEqual([]);
   });
 
+  test('hide each message for as long as Lambda may hold it and its function may run', async () => {
+    const resources = resourcesOf(await synthesise());
+    const mappings = resources.filter(({ Type, Properties }) => /Mapping$/.test(Type) && !Properties.StartingPosition);
+    expect(mappings.length).toBeGreaterThanOrEqual(3);
+    for (const { file, Properties } of mappings) {
+      const named = (id) => resources.find((each) => each.file === file && each.id === id).Properties;
+      const { QueueName, VisibilityTimeout } = named(Properties.EventSourceArn['Fn::GetAtt'][0]);
+      // With any batching window, Lambda may wait 20 s on a quiet queue.
+      const window = Properties.MaximumBatchingWindowInSeconds;
+      const needed = (window ? Math.max(window, 20) : 0) + named(Properties.FunctionName.Ref).Timeout;
+      expect([QueueName, Math.max(0, needed - VisibilityTimeout)]).toEqual([QueueName, 0]);
+    }
+  });
+
   test('retain the tables, the secrets, and the edge function with its versions', async () => {
     const kept = resourcesOf(await synthesise()).filter(
       ({ id, Type }) => /Table$|Secret$|Lambda::Version/.test(Type) || /RedirectFunction/.test(id),
