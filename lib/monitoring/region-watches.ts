@@ -1,4 +1,5 @@
 import { Arn, ArnFormat } from 'aws-cdk-lib';
+import type { IMetric } from 'aws-cdk-lib/aws-cloudwatch';
 import { LIST_INDEXES } from '../../lambdas/contract/indexes';
 import type { Config } from '../config/config';
 import { aws, deadLetters, math, ours, queueAge, total, type Watch } from './watch';
@@ -53,22 +54,27 @@ function functionWatches({ names, cache }: Config): Watch[] {
   ];
 }
 
+/** Of up to five tables and indexes, since an alarm reads ten metrics at most. */
+function throttlesOf(parts: Record<string, string>[]): IMetric {
+  const events = parts.flatMap((part) =>
+    ['Read', 'Write'].map((kind) => aws('DynamoDB', `${kind}ThrottleEvents`, part)),
+  );
+  return total(events);
+}
+
 function tableWatches({ names, regionMap }: Config, region: string): Watch[] {
   const TableName = names.linksTable;
   const parts: Record<string, string>[] = [
     ...[TableName, names.controlTable, names.stateTable].map((table) => ({ TableName: table })),
     ...Object.values(LIST_INDEXES).map(({ name }) => ({ TableName, GlobalSecondaryIndexName: name })),
   ];
-  const throttles = total(
-    parts.flatMap((part) => ['Read', 'Write'].map((kind) => aws('DynamoDB', `${kind}ThrottleEvents`, part))),
-  );
   const others = regionMap.regions.filter((each) => each.region !== region);
   return [
     {
       name: 'table-throttles',
       title: 'Table throttles',
       runbook: 'table-throttles',
-      metric: throttles,
+      metric: throttlesOf(parts),
       above: 0,
       periods: 2,
     },
@@ -121,7 +127,9 @@ function cacheWatches({ names: { deployment } }: Config): Watch[] {
 function clickWatches({ names }: Config): Watch[] {
   const runbook = 'click-counts';
   const [waiting, skipped] = [queueAge(names.clicksQueue), ours('BadLogLines', names.deployment)];
+  const throttles = throttlesOf([{ TableName: names.statsTable }]);
   return [
+    { name: 'stats-throttles', title: 'Stats table throttles', runbook, metric: throttles, above: 0, periods: 2 },
     { name: 'clicks-lag', title: 'Oldest uncounted log file, s', runbook, metric: waiting, above: 3600, periods: 1 },
     { name: 'bad-log-lines', title: 'Skipped log lines', runbook, metric: skipped, above: 100, periods: 1 },
     { ...deadLetters('clicks-dead-letters', names.clicksDeadLetters), title: 'Log files given up on', runbook },

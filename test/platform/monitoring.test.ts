@@ -66,6 +66,10 @@ describe('each alarm', () => {
     expect(watched.filter(({ region, name }) => !existsIn(region, name))).toEqual([]);
   });
 
+  test('reads ten metrics at most', () => {
+    expect(alarms().filter((alarm) => metricsOf(alarm).length > 10)).toEqual([]);
+  });
+
   test('has a graph on the dashboard', () => {
     const [{ DashboardBody }] = full('CloudWatch::Dashboard');
     const parts = DashboardBody['Fn::Join'][1].map((part) => (typeof part === 'string' ? part : 'token'));
@@ -84,6 +88,18 @@ test('every dead-letter queue has an alarm', () => {
   const queues = full('SQS::Queue').filter(({ RedrivePolicy }) => !RedrivePolicy);
   expect(queues.length).toBeGreaterThanOrEqual(3);
   for (const { region, QueueName } of queues) expect(watched).toContain(`${region} ${QueueName}`);
+});
+
+test("every table's throttles have an alarm, in each of its regions", () => {
+  const watched = full('CloudWatch::Alarm')
+    .flatMap(metricsOf)
+    .map(({ region, name, dimensions }) => `${region} ${dimensions.TableName} ${name}`);
+  const tables = [...full('DynamoDB::Table'), ...full('DynamoDB::GlobalTable')];
+  expect(tables.length).toBeGreaterThanOrEqual(5);
+  for (const { region, TableName, Replicas = [{ Region: region }] } of tables) {
+    for (const { Region } of Replicas)
+      for (const kind of ['Read', 'Write']) expect(watched).toContain(`${Region} ${TableName} ${kind}ThrottleEvents`);
+  }
 });
 
 test('monitoring: false leaves no alarm, topic or dashboard', () => {
