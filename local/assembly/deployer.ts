@@ -1,7 +1,9 @@
 import { resolve, type Scope } from './intrinsics';
 import type { Inventory } from './inventory';
+import { Ledger } from './ledger';
 import type { Stack } from './manifest';
 import { type Declaration, NotModelledError, type Resource, type ResourceModel } from './resource';
+import { scopeOf } from './scope';
 
 interface DeployedStack {
   stack: Stack;
@@ -14,6 +16,7 @@ const keyOf = (name: string, region: string) => `${region}/${name}`;
 export class Deployer {
   private readonly stacks = new Map<string, DeployedStack>();
   private readonly exports = new Map<string, string>();
+  private ledger = new Ledger();
 
   constructor(
     private readonly inventory: Inventory,
@@ -31,10 +34,15 @@ export class Deployer {
     }
     for (const stack of stacks) {
       const previous = this.stacks.get(keyOf(stack.name, stack.region));
+      // What CloudFormation would refuse is refused before anything has changed.
+      const ledger = await this.ledger.deploy(stack);
       try {
         await this.deployStack(stack);
+        this.ledger = ledger;
       } catch (error) {
-        if (previous) await this.rollBack(previous.stack, error as Error);
+        if (!previous) throw error;
+        this.ledger = await this.ledger.rollBack(stack);
+        await this.rollBack(previous.stack, error as Error);
         throw error;
       }
     }
@@ -76,32 +84,12 @@ export class Deployer {
   }
 
   private scopeOf(stack: Stack): Scope {
-    const done = new Map<string, Resource>();
-    const begun = new Set<string>();
-    const missing = (what: string): never => {
-      throw new Error(`${stack.name} needs ${what}, which does not exist at that point of the deploy`);
-    };
-    const scope: Scope = {
-      stack,
-      output: (name, region, output) =>
-        this.stacks.get(keyOf(name, region))?.outputs[output] ?? missing(`the output ${output} of ${name}`),
-      exported: (name) => this.exports.get(keyOf(name, stack.region)) ?? missing(`the export ${name}`),
-      resource: async (logicalId) => {
-        const finished = done.get(logicalId);
-        if (finished) return finished;
-        if (begun.has(logicalId)) throw new Error(`${stack.name} has a circular dependency through ${logicalId}`);
-        begun.add(logicalId);
-        const template = stack.template.Resources?.[logicalId] ?? missing(logicalId);
-        if (template.Condition) throw new NotModelledError(`The condition on ${logicalId}`);
-        for (const dependency of [template.DependsOn ?? []].flat()) await scope.resource(dependency);
-        const properties = await resolve(template.Properties ?? {}, scope);
-        const generatedName = `${stack.name}-${logicalId}`;
-        const resource = await this.upsert({ type: template.Type, stack, logicalId, generatedName, properties });
-        done.set(logicalId, resource);
-        return resource;
-      },
-    };
-    return scope;
+    return scopeOf(stack, {
+      output: (name, region, output) => this.stacks.get(keyOf(name, region))?.outputs[output],
+      exported: (name) => this.exports.get(keyOf(name, stack.region)),
+      apply: (logicalId, { Type: type }, properties) =>
+        this.upsert({ type, stack, logicalId, generatedName: `${stack.name}-${logicalId}`, properties }),
+    });
   }
 
   private async upsert(declaration: Declaration): Promise<Resource> {

@@ -6,6 +6,8 @@ export interface ResourceTemplate {
   Properties?: object;
   DependsOn?: string | string[];
   Condition?: string;
+  DeletionPolicy?: string;
+  UpdateReplacePolicy?: string;
 }
 
 export interface Template {

@@ -46,9 +46,12 @@ test('a table keeps its items for the next run, and a change of its key is refus
 
   const second = await startCloud(options);
   try {
-    await expect(second.deploy(assemblyOf(tableKeyedBy('name')))).rejects.toThrow('keys or indexes of things');
+    await expect(second.deploy(assemblyOf(tableKeyedBy('name')))).rejects.toThrow('A new KeySchema replaces it');
     expect(await second.table('things').scan()).toEqual([{ id: 'a', count: 1 }]);
   } finally {
     await second.stop();
   }
+  await expect(startCloud({ ...options, assembly: assemblyOf(tableKeyedBy('name')) })).rejects.toThrow(
+    'keys or indexes of things',
+  );
 });

@@ -1,0 +1,140 @@
+import { randomBytes } from 'node:crypto';
+import { resolve, type Scope } from './intrinsics';
+import { lifecycleOf } from './lifecycles';
+import type { ResourceTemplate, Stack } from './manifest';
+import {
+  causeOfReplacement,
+  checkUpdate,
+  checkVersion,
+  nameOf,
+  type Physical,
+  type Properties,
+  Refusal,
+} from './refusals';
+import { scopeOf } from './scope';
+
+interface StackRecord {
+  /** By logical id. */
+  resources: ReadonlyMap<string, Physical>;
+  outputs: Record<string, unknown>;
+}
+
+export interface ChangeOptions {
+  /** As `cdk deploy --import-existing-resources`. */
+  importExisting?: boolean;
+}
+
+const keyOf = (name: string, region: string) => `${region}/${name}`;
+const isRetained = (policy?: string) => policy?.startsWith('Retain') === true;
+
+/** An import finds a resource by a name that is plain text. A secret is found only by its ARN. */
+function canImport({ Type, Properties = {}, DeletionPolicy }: ResourceTemplate): boolean {
+  const isPlain = lifecycleOf(Type).name?.every((path) => typeof (Properties as Properties)[path] === 'string');
+  return isPlain === true && isRetained(DeletionPolicy) && Type !== 'AWS::SecretsManager::Secret';
+}
+
+/**
+ * What an account holds after a series of deploys, and which deploy CloudFormation would refuse. It reads templates
+ * and runs nothing. A deploy gives a new ledger, and leaves this one as it was.
+ */
+export class Ledger {
+  constructor(
+    /** Oldest first, with what stacks have let go of and retained. */
+    readonly resources: readonly Physical[] = [],
+    private readonly stacks: ReadonlyMap<string, StackRecord> = new Map(),
+  ) {}
+
+  async deploy(stack: Stack, options: ChangeOptions = {}): Promise<Ledger> {
+    const { account, record } = await this.change(stack, options);
+    const kept = new Set([...record.resources.values()].map(({ id }) => id));
+    const deleted = [...this.resourcesOf(stack)]
+      .filter(([, { id }]) => !kept.has(id))
+      .filter(
+        ([logicalId, old]) => !isRetained(record.resources.has(logicalId) ? old.replacePolicy : old.deletionPolicy),
+      )
+      .map(([, { id }]) => id);
+    const stacks = new Map(this.stacks).set(keyOf(stack.name, stack.region), record);
+    return new Ledger(
+      account.filter(({ id }) => !deleted.includes(id)),
+      stacks,
+    );
+  }
+
+  /** An update that fails at its very end. The rollback leaves what the update made with the policy `Retain`. */
+  async rollBack(stack: Stack): Promise<Ledger> {
+    const { account } = await this.change(stack, {});
+    const made = account.filter(({ id }) => !this.resources.some((old) => old.id === id));
+    // The rollback changes the function again, so its next version is a new one.
+    const left = made.filter((each) => each.deletionPolicy === 'Retain' && !each.published);
+    return new Ledger([...this.resources, ...left], this.stacks);
+  }
+
+  private resourcesOf({ name, region }: Stack): StackRecord['resources'] {
+    return this.stacks.get(keyOf(name, region))?.resources ?? new Map();
+  }
+
+  /** An update up to its clean-up: what it replaces or removes is still there, and still has its name. */
+  private async change(stack: Stack, options: ChangeOptions): Promise<{ account: Physical[]; record: StackRecord }> {
+    const account = [...this.resources];
+    const resources = new Map<string, Physical>();
+    const scope: Scope = scopeOf(stack, {
+      output: (name, region, output) => this.stacks.get(keyOf(name, region))?.outputs[output],
+      exported: (name) => `export ${name}`,
+      apply: (logicalId, template, properties) => {
+        const previous = this.resourcesOf(stack).get(logicalId);
+        let resource: Physical;
+        try {
+          resource = this.place(stack, template, properties as Properties, previous, account, options);
+        } catch (error) {
+          if (!(error instanceof Refusal)) throw error;
+          throw new Refusal(`${stack.name}/${logicalId} (${template.Type}): ${error.message}`);
+        }
+        const index = account.findIndex(({ id }) => id === resource.id);
+        account[index < 0 ? account.length : index] = resource;
+        resources.set(logicalId, resource);
+        const attributes = new Proxy({}, { get: (_, name) => `${resource.id}.${String(name)}` });
+        return { ref: resource.id, attributes };
+      },
+    });
+
+    const { Resources = {}, Outputs = {} } = stack.template;
+    for (const [logicalId, { Type }] of Object.entries(Resources)) {
+      if (Type !== 'AWS::CDK::Metadata') await scope.resource(logicalId);
+    }
+    const outputs: StackRecord['outputs'] = {};
+    for (const [name, { Value }] of Object.entries(Outputs)) outputs[name] = await resolve(Value, scope);
+    return { account, record: { resources, outputs } };
+  }
+
+  /** Updates, imports or creates one resource. */
+  private place(
+    { region }: Stack,
+    template: ResourceTemplate,
+    properties: Properties,
+    previous: Physical | undefined,
+    account: readonly Physical[],
+    { importExisting }: ChangeOptions,
+  ): Physical {
+    const { Type: type, DeletionPolicy: deletionPolicy, UpdateReplacePolicy: replacePolicy } = template;
+    const name = nameOf(type, properties);
+    const declared = { type, region, name, properties, deletionPolicy, replacePolicy };
+    if (previous && previous.type !== type) throw new Refusal(`Its type cannot change from ${previous.type}`);
+    const cause = previous && causeOfReplacement(previous, properties);
+    if (previous && !cause) {
+      checkUpdate(previous.properties, properties);
+      return { ...previous, ...declared };
+    }
+
+    const rival = name && account.find((each) => each.name === name && each.type === type && each.region === region);
+    if (!rival) {
+      const resource = { ...declared, id: randomBytes(8).toString('hex') };
+      return type === 'AWS::Lambda::Version' ? { ...resource, published: checkVersion(resource, account) } : resource;
+    }
+    if (rival.id === previous?.id) throw new Refusal(`A new ${cause} replaces it, which its name ${name} forbids`);
+    const isInAStack = [...this.stacks.values()].some(({ resources }) =>
+      [...resources.values()].some(({ id }) => id === rival.id),
+    );
+    if (importExisting && !isInAStack && canImport(template)) return { ...rival, ...declared };
+    throw new Refusal(`${name} already exists`);
+  }
+}
