@@ -24,6 +24,13 @@ export interface CacheOptions {
    * @default - one hour
    */
   readonly ttl?: Duration;
+
+  /**
+   * The zones of the VPCs that are made, such as `us-east-1b`: two or three for each region that you choose them in.
+   * A change gives that region a new, empty cache.
+   * @default - the first two zones of each region
+   */
+  readonly availabilityZones?: readonly string[];
 }
 
 export interface CodeOptions {
@@ -285,6 +292,7 @@ export interface UrlShortenerProps {
 
   /**
    * Your own VPCs for the cache, at most one for each region. Each needs private subnets in two zones that reach DynamoDB.
+   * A change gives that region a new, empty cache.
    * @default - an isolated VPC is made in each region that has none
    */
   readonly vpcs?: readonly IVpc[];

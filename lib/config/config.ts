@@ -20,12 +20,14 @@ import { type DomainConfig, domainOf, type Redirects, redirectsOf } from './doma
 import { type Names, namesOf } from './names';
 import { type Operations, operationsOf } from './operations';
 import { regionMapOf } from './regions';
+import { type Zones, zonesOf } from './zones';
 
 const DAY_SECONDS = 86_400;
 
 export interface CacheConfig {
   readonly maxGibibytes: number;
   readonly entrySeconds: number;
+  readonly zones: Zones;
 }
 
 export interface AnalyticsConfig {
@@ -56,13 +58,18 @@ export interface Config extends Operations {
   readonly removalPolicy: RemovalPolicy;
 }
 
-function cacheOf({ cache = true }: UrlShortenerProps): CacheConfig | undefined {
+function cacheOf(
+  { cache = true }: UrlShortenerProps,
+  regions: readonly string[],
+  { vpcs }: Operations,
+): CacheConfig | undefined {
   if (cache === false) return undefined;
-  const { maxSize = Size.gibibytes(5), ttl = Duration.hours(1) } = cache === true ? {} : cache;
+  const { maxSize = Size.gibibytes(5), ttl = Duration.hours(1), availabilityZones = [] } = cache === true ? {} : cache;
   const gibibytes = maxSize.toGibibytes({ rounding: SizeRoundingBehavior.NONE });
   return {
     maxGibibytes: wholeNumber('cache.maxSize, in GiB,', gibibytes, 1, 5000),
     entrySeconds: seconds('cache.ttl', ttl, 1, DAY_SECONDS),
+    zones: zonesOf(availabilityZones, regions, Object.keys(vpcs)),
   };
 }
 
@@ -105,13 +112,14 @@ export function configOf(scope: Construct, props: UrlShortenerProps): Config {
   const regions = regionMap.regions.map(({ region }) => region);
   const domain = domainOf(props);
   const { existing = {}, permissionsBoundary, trial = false } = props;
+  const operations = operationsOf(props, regions);
   return {
-    ...operationsOf(props, regions),
+    ...operations,
     names: namesOf(props, scope.node.path),
     account,
     regionMap,
     regions,
-    cache: cacheOf(props),
+    cache: cacheOf(props, regions, operations),
     analytics: analyticsOf(props),
     redirectSeconds: seconds('redirectTtl', props.redirectTtl ?? Duration.hours(1), 0, DAY_SECONDS),
     codes: codesOf(props),

@@ -20,6 +20,7 @@ const Context = z.strictObject({
   cache: maybe(z.boolean()),
   cacheMaxGibibytes: maybe(z.number().check(z.nonnegative())),
   cacheTtlSeconds: maybe(z.number().check(z.nonnegative())),
+  cacheAvailabilityZones: maybe(texts),
   redirectTtlSeconds: maybe(z.number().check(z.nonnegative())),
   rateLimit: maybe(
     z.union([z.literal(false), z.strictObject({ perMinute: maybe(z.number()), includeAdmins: maybe(z.boolean()) })]),
@@ -101,6 +102,7 @@ export function propsFromContext(value: unknown = {}): UrlShortenerProps {
     cache = true,
     cacheMaxGibibytes,
     cacheTtlSeconds,
+    cacheAvailabilityZones,
     redirectTtlSeconds,
     analytics,
     backup,
@@ -110,7 +112,7 @@ export function propsFromContext(value: unknown = {}): UrlShortenerProps {
   const maxSize = cacheMaxGibibytes === undefined ? undefined : Size.gibibytes(cacheMaxGibibytes);
   return {
     ...same,
-    cache: cache && { maxSize, ttl: duration(cacheTtlSeconds) },
+    cache: cache && { maxSize, ttl: duration(cacheTtlSeconds), availabilityZones: cacheAvailabilityZones },
     redirectTtl: duration(redirectTtlSeconds),
     analytics: typeof analytics === 'object' ? { logRetention: Duration.days(analytics.logRetentionDays) } : analytics,
     backup: backup && {

@@ -17,7 +17,6 @@ export interface Names {
   readonly adminKeySecret: string;
   readonly codeSecret: string;
   readonly readFunction: string;
-  readonly cache: string;
   readonly retryQueue: string;
   readonly changesDeadLetters: string;
   readonly purgeQueue: string;
@@ -47,24 +46,27 @@ function nameFromPath(path: string): string {
   return `${/[a-z][a-z0-9]{0,14}/.exec(name)?.[0] ?? 'links'}-${hashOf(path)}`;
 }
 
+/** A named resource can be replaced only under a new name, so this one changes with each of the `reasons`. */
+export function cacheNameOf({ deployment }: Names, reasons: readonly (string | undefined)[]): string {
+  const given = reasons.filter(Boolean).join(' ');
+  return `${deployment}${given && `-${hashOf(given)}`}-cache`;
+}
+
 export function namesOf({ name, existing = {} }: UrlShortenerProps, constructPath: string): Names {
   const deployment = name ?? nameFromPath(constructPath);
   if (!NAME.test(deployment) || deployment.length > MAX_NAME_LENGTH) {
     const fix = `use up to ${MAX_NAME_LENGTH} lower-case letters, digits and single inner hyphens, starting with a letter`;
     throw new InvalidProp('name', name, fix);
   }
-  const theirLinks = existingName('linksTable', existing.linksTable?.tableName);
   return {
     deployment,
-    linksTable: theirLinks ?? `${deployment}-links`,
+    linksTable: existingName('linksTable', existing.linksTable?.tableName) ?? `${deployment}-links`,
     controlTable: existingName('controlTable', existing.controlTable?.tableName) ?? `${deployment}-control`,
     stateTable: `${deployment}-state`,
     statsTable: `${deployment}-stats`,
     adminKeySecret: existingName('adminKey', existing.adminKey?.secretName) ?? `${deployment}/admin-key`,
     codeSecret: existingName('codeKey', existing.codeKey?.secretName) ?? `${deployment}/code-key`,
     readFunction: `${deployment}-read`,
-    // Another table gets another cache: the old one may hold versions that a restore has undone.
-    cache: `${deployment}${theirLinks ? `-${hashOf(theirLinks)}` : ''}-cache`,
     retryQueue: `${deployment}-changes-retry`,
     changesDeadLetters: `${deployment}-changes-dead`,
     purgeQueue: `${deployment}-purge`,

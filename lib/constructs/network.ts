@@ -1,14 +1,15 @@
-import { Stack } from 'aws-cdk-lib';
+import { Stack, Token } from 'aws-cdk-lib';
 import { GatewayVpcEndpointAwsService, type ISubnet, type IVpc, SubnetType, Vpc } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
 import { InvalidProp } from '../config/checks';
 import { acknowledge } from './acknowledge';
 
 /** Subnets that reach nothing but their own region's DynamoDB, through the free gateway endpoint. */
-export function isolatedVpc(scope: Construct, id: string): Vpc {
-  const vpc = new Vpc(scope, id, {
+export function isolatedVpc(scope: Construct, id: string, zones?: readonly string[]): Vpc {
+  // Other zones get another VPC. Within one, a new subnet would need the addresses that the old one still has.
+  const vpc = new Vpc(scope, [id, ...(zones ?? [])].join('-'), {
     // Every region has two zones, and us-west-1 gives a new account no more.
-    maxAzs: 2,
+    ...(zones ? { availabilityZones: [...zones] } : { maxAzs: 2 }),
     subnetConfiguration: [{ name: 'Cache', subnetType: SubnetType.PRIVATE_ISOLATED, cidrMask: 20 }],
     gatewayEndpoints: { DynamoDb: { service: GatewayVpcEndpointAwsService.DYNAMODB } },
     // Nothing uses the default group, and emptying it would add a function that may edit security groups.
@@ -16,6 +17,12 @@ export function isolatedVpc(scope: Construct, id: string): Vpc {
   });
   acknowledge(vpc, 'VPC7', 'The VPC has no route to or from the internet, and holds only the cache and its reader.');
   return vpc;
+}
+
+/** What tells one subnet from another at synthesis, when its id may not be known yet. */
+export function identityOf(subnet: ISubnet): string {
+  const { subnetId, node } = subnet;
+  return Token.isUnresolved(subnetId) ? node.path + JSON.stringify(Stack.of(subnet).resolve(subnetId)) : subnetId;
 }
 
 /** Two or three subnets, one in each zone. Those with a way out come first, since they are sure to reach DynamoDB. */

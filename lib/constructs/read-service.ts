@@ -6,11 +6,12 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { readSettings } from '../../lambdas/contract/settings';
 import type { CacheConfig, Config } from '../config/config';
+import { cacheNameOf } from '../config/names';
 import { acknowledge } from './acknowledge';
 import { Arns } from './arns';
 import { QUIET_RUNS } from './bundled-function';
 import { allowDecrypt } from './encryption';
-import { cacheSubnets } from './network';
+import { cacheSubnets, identityOf } from './network';
 import { regionalFunction } from './regional-function';
 
 /** Serverless caches take writes on the first port and offer replica reads on the second. */
@@ -58,7 +59,13 @@ export class ReadService extends Construct {
       userGroupId: `${names.deployment}-readers`,
       userIds: [user.ref],
     });
-    const cacheName = names.cache;
+    const hasChosenSubnets = config.vpcs[region] ?? options.zones[region];
+    const cacheName = cacheNameOf(names, [
+      // The old cache may hold versions that a restore has undone.
+      config.existing.linksTable?.tableName,
+      // A cache cannot move to other subnets.
+      hasChosenSubnets && subnets.map(identityOf).join(),
+    ]);
     this.cache = new CfnServerlessCache(this, 'Cache', {
       engine: 'valkey',
       serverlessCacheName: cacheName,

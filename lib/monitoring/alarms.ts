@@ -8,7 +8,10 @@ import { Construct } from 'constructs';
 import type { Config } from '../config/config';
 import type { Watch } from './watch';
 
-/** A stack's alarms. An alarm can notify only a topic of its own region. */
+/**
+ * A stack's alarms. An alarm can notify only a topic of its own region. If another stack has alarms there, that is the
+ * `neighbour`, and its topic hears of these too.
+ */
 export class Alarms extends Construct {
   readonly topic: ITopic;
   readonly all: Alarm[];
@@ -18,12 +21,16 @@ export class Alarms extends Construct {
     id: string,
     config: Config,
     readonly watches: readonly Watch[],
-    sharedTopic?: ITopic,
+    neighbour?: Alarms,
   ) {
     super(scope, id);
-    const theirs = config.monitoring?.topics[Stack.of(this).region];
-    this.topic = theirs ? Topic.fromTopicArn(this, 'Topic', theirs.topicArn) : (sharedTopic ?? this.makeTopic(config));
-    const action = new SnsAction(this.topic);
+    const { region } = Stack.of(this);
+    const theirs = config.monitoring?.topics[region];
+    // Only the home region is there for good. To rely on another's topic would delete this one, with its subscribers.
+    const shared = region === config.regionMap.home ? neighbour?.topic : undefined;
+    this.topic = theirs ? Topic.fromTopicArn(this, 'Topic', theirs.topicArn) : (shared ?? this.makeTopic(config));
+    const topics = neighbour && !theirs && !shared ? [this.topic, neighbour.topic] : [this.topic];
+    const actions = topics.map((topic) => new SnsAction(topic));
 
     this.all = watches.map(({ name, title, runbook, metric, above, periods }) => {
       const alarm = new Alarm(this, name, {
@@ -35,8 +42,8 @@ export class Alarms extends Construct {
         evaluationPeriods: periods,
         treatMissingData: TreatMissingData.NOT_BREACHING,
       });
-      alarm.addAlarmAction(action);
-      alarm.addOkAction(action);
+      alarm.addAlarmAction(...actions);
+      alarm.addOkAction(...actions);
       return alarm;
     });
   }

@@ -50,7 +50,7 @@ export class EdgeStack extends Stack {
 
     if (config.monitoring) {
       const edge = edgeWatches(config, distributionId);
-      this.alarms = new Alarms(this, 'Alarms', config, edge, eachRegion((stack) => stack.alarms?.topic)[EDGE_REGION]);
+      this.alarms = new Alarms(this, 'Alarms', config, edge, eachRegion((stack) => stack.alarms)[EDGE_REGION]);
       this.dashboard = dashboard(this, 'Dashboard', config, {
         distributionId,
         edgeFunctionName: frontDoor.redirectFunction.functionName,

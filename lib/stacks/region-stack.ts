@@ -36,7 +36,7 @@ export class RegionStack extends Stack {
 
     this.writeService = new WriteService(this, 'Write', config, this.stateTable);
     if (config.cache) {
-      const vpc = config.vpcs[region] ?? isolatedVpc(this, 'Vpc');
+      const vpc = config.vpcs[region] ?? isolatedVpc(this, 'Vpc', config.cache.zones[region]);
       this.readService = new ReadService(this, 'Read', config, config.cache, vpc);
     }
     this.changes = new ChangeFollower(this, 'Changes', config, this.readService?.function);

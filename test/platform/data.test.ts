@@ -99,10 +99,10 @@ describe('a failed first deploy can be retried', () => {
     expect(new Set(policies)).toEqual(new Set(['RetainExceptOnCreate Retain']));
   });
 
-  test("what a rollback leaves behind has the stack's id in its name", () => {
+  test('what a rollback leaves behind has the id of its stack or its role in its name', () => {
     const left = full.all().filter((each) => each.DeletionPolicy === 'Retain' && nameOf(each));
     expect(left.map(({ Type }) => Type)).toEqual(['AWS::Lambda::Function', 'AWS::Lambda::Function']);
-    for (const resource of left) expect(nameOf(resource)).toContain('AWS::StackId');
+    for (const resource of left) expect(nameOf(resource)).toMatch(/AWS::StackId|RoleId/);
   });
 
   test('the protected tables, which cannot be rolled back, are made after all else in their stack', () => {

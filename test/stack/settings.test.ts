@@ -24,6 +24,10 @@ test.each([
   [{ homeRegion: 'cn-north-1' }, /commercial/],
   [{ redirectTtlSeconds: 1e6 }, /redirectTtl, in seconds, is 1000000: give a whole number from 0 to 86400/],
   [{ cacheMaxGibibytes: 0.5 }, /cache.maxSize, in GiB, is 0.5/],
+  [{ cacheAvailabilityZones: ['use1-az1', 'use1-az2'] }, /Zones\[0\] is "use1-az1": .*such as "us-east-1a"/],
+  [{ cacheAvailabilityZones: ['us-east-1a', 'eu-west-1a'] }, /Zones\[1\] is "eu-west-1a": .*a zone in us-east-1/],
+  [{ cacheAvailabilityZones: ['us-east-1a', 'us-east-1a'] }, /list it only once/],
+  [{ cacheAvailabilityZones: ['us-east-1a'] }, /give two or three zones in us-east-1/],
   [{ codes: { counterLength: 2 } }, /codes.counterLength is 2/],
   [{ rateLimit: { perMinute: 0 } }, /rateLimit.perMinute is 0/],
   [{ deniedHosts: ['*.example.org'] }, /deniedHosts\[0\] is "\*.example.org": give a bare host name/],
@@ -100,6 +104,12 @@ describe('the construct says what is wrong with', () => {
   test('a VPC with one zone', () => {
     const stack = inStack();
     expect(() => cacheSubnets(stack, vpcIn(stack, ['a']))).toThrow(/for us-east-1 is 1: .*subnets in two zones/);
+  });
+
+  test('zones for a region that has a VPC', () => {
+    const stack = inStack();
+    const props = { cache: { availabilityZones: ['us-east-1a', 'us-east-1b'] }, vpcs: [vpcIn(stack, ['a', 'b'])] };
+    expect(() => configOf(new Construct(stack.node.root, 'Links'), props)).toThrow(/your VPC in us-east-1 decides/);
   });
 
   test('a VPC that nothing would use', () => {

@@ -58,7 +58,7 @@ export class Iam implements Service {
           refuseProperties(role.properties, ['ManagedPolicyArns']);
         for (const policy of role.properties.Policies ?? []) refuseUnmodelled(policy.PolicyDocument);
         const name = role.properties.RoleName ?? role.generatedName;
-        return { ref: name, attributes: { Arn: arnOf(role, 'iam', `role/${name}`, '') } };
+        return { ref: name, attributes: { Arn: arnOf(role, 'iam', `role/${name}`, ''), RoleId: 'AROALOCAL' } };
       },
     },
     'AWS::IAM::Policy': {

@@ -1,0 +1,226 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
+import { Aspects, Duration, PermissionsBoundary, Size, Tags } from 'aws-cdk-lib';
+import { CfnFunction } from 'aws-cdk-lib/aws-lambda';
+import recommendedFlags from 'aws-cdk-lib/recommended-feature-flags.json';
+import { Ledger } from '../../local/assembly/ledger';
+import { root } from '../support/assembly';
+import { ACCOUNT, arn, HOME, madeVpc, RELEASED, stacksOf, twoRegions, US, vpc } from './deployments';
+
+const IMPORT = { importExisting: true };
+const synthesised = new Map();
+
+/** The stacks for these props, which are synthesised once. Stacks are given back as they are. */
+function stacksFor(props) {
+  if (Array.isArray(props)) return props;
+  if (!synthesised.has(props)) synthesised.set(props, stacksOf(props));
+  return synthesised.get(props);
+}
+
+async function deploy(ledger, props, options?) {
+  for (const stack of stacksFor(props)) ledger = await ledger.deploy(stack, options);
+  return ledger;
+}
+
+async function deployed(...deploys) {
+  let ledger = new Ledger();
+  for (const props of deploys) ledger = await deploy(ledger, props);
+  return ledger;
+}
+
+const idsOf = (ledger, types) => ledger.resources.filter(({ type }) => types.test(type)).map(({ id }) => id);
+const STATEFUL = /DynamoDB|Secret$|BackupVault|Bucket$|Queue$|Topic$|Distribution|::Api$/;
+
+const DEFAULTS = {};
+const zones = (...letters) => ({ cache: { availabilityZones: letters.map((letter) => HOME + letter) } });
+const page = 'https://example.com/';
+const [PAUSED, BOTH] = [{ regions: twoRegions({ paused: true }) }, { regions: twoRegions() }];
+
+/** Each is deployed after the defaults, step by step, and undone in reverse. Settings of functions alone share a step. */
+const REVERSIBLE = {
+  'name, at its default': [{ name: 'links' }],
+  account: [{ account: ACCOUNT }],
+  regions: [PAUSED, BOTH],
+  cache: [{ cache: false }],
+  "the cache's zones": [zones('a', 'c'), zones('b', 'c', 'd')],
+  vpcs: [{ vpcs: [vpc('a')] }, { vpcs: [vpc('b')] }, { vpcs: [madeVpc('c')] }, { vpcs: [madeVpc('d')] }],
+  'the settings that make no resource': [
+    {
+      cache: { maxSize: Size.gibibytes(9), ttl: Duration.minutes(5) },
+      redirectTtl: Duration.minutes(5),
+      codes: { strategy: 'hash', counterLength: 7, hashLength: 9, randomLength: 11, hmac: true },
+      rateLimit: { perMinute: 60, includeAdmins: true },
+      allowedHosts: ['example.com'],
+      deniedHosts: ['bad.example.com'],
+      corsOrigins: ['https://app.example.com'],
+      redirects: { root: page, unknown: page, gone: page },
+      analytics: { logRetention: Duration.days(7) },
+      backup: { retention: Duration.days(7), copyTo: { backupVaultArn: arn('backup', US, 'backup-vault:copies') } },
+    },
+  ],
+  console: [{ console: false }],
+  domain: [
+    { domain: { names: ['a.example.com'], hostedZones: [{ zoneName: 'example.com', hostedZoneId: 'Z1' }] } },
+    {
+      domain: {
+        names: ['b.example.com', 'a.example.com'],
+        hostedZones: [{ zoneName: 'example.com', hostedZoneId: 'Z2' }],
+      },
+    },
+    { domain: { names: ['a.example.com'], certificate: { certificateArn: arn('acm', US, 'certificate/1') } } },
+  ],
+  waf: [{ waf: { visitsPerFiveMinutes: 100 } }, { waf: { webAclArn: arn('wafv2', US, 'global/webacl/a/1') } }],
+  monitoring: [
+    { monitoring: { emails: ['on-call@example.com'], topics: [{ topicArn: arn('sns', HOME, 'on-call') }] } },
+    { monitoring: false },
+  ],
+  permissionsBoundary: [{ permissionsBoundary: PermissionsBoundary.fromName('boundary') }],
+};
+
+/** Each lets go of data, which is retained under its name. docs/deploy.md says how it is taken up again. */
+const RETAINING = {
+  analytics: { analytics: false },
+  backup: { backup: false },
+  trial: { trial: true },
+  'existing tables': { existing: { linksTable: { tableName: 'links-2' }, controlTable: { tableName: 'control-2' } } },
+};
+
+const secrets = (admin, code) => ({ existing: { adminKey: { secretName: admin }, codeKey: { secretName: code } } });
+const OTHER_SECRETS = secrets('admin-2', 'code-2');
+
+/** docs/props.md says never to change these. */
+const PERMANENT = {
+  encryptionKeys: { encryptionKeys: [{ keyArn: arn('kms', HOME, 'key/1') }] },
+  homeRegion: { homeRegion: 'eu-west-2' },
+};
+
+test('every prop, and every field of one, is in a test here', () => {
+  const keysIn = (value) =>
+    typeof value === 'object' ? Object.entries(value).flatMap(([key, child]) => [key, ...keysIn(child)]) : [];
+  const cases = [...Object.values(REVERSIBLE), ...Object.values(RETAINING), OTHER_SECRETS, ...Object.values(PERMANENT)];
+  const declared = [...readFileSync(join(root, 'lib/props.ts'), 'utf8').matchAll(/^ +readonly (\w+)\??:/gm)];
+  expect(declared.length).toBeGreaterThan(45);
+  const tested = keysIn(cases);
+  expect(declared.map(([, name]) => name).filter((name) => !tested.includes(name))).toEqual([]);
+});
+
+describe.each(Object.entries(REVERSIBLE))('%s', (_, steps) => {
+  const there = [DEFAULTS, ...steps];
+  const back = there.toReversed().slice(1);
+
+  test('can be set, unset, and both again, and the data stays where it is', async () => {
+    const first = await deployed(DEFAULTS);
+    let ledger = first;
+    for (const props of [...steps, ...back, ...steps, ...back]) ledger = await deploy(ledger, props);
+    const data = /DynamoDB|Secret$|BackupVault|Bucket$/;
+    const inHome = (each) => each.resources.filter(({ type, region }) => data.test(type) && region === HOME);
+    expect(inHome(ledger)).toEqual(inHome(first));
+  });
+
+  test('can be tried again after a rollback of any stack', async () => {
+    const before = await deployed(DEFAULTS);
+    let ledger = before;
+    for (const stack of stacksFor(steps[0])) {
+      const isUpdate = stacksFor(DEFAULTS).some(({ name }) => name === stack.name);
+      ledger = await (isUpdate ? await ledger.rollBack(stack) : ledger).deploy(stack);
+    }
+    expect(idsOf(ledger, /DynamoDB/)).toEqual(expect.arrayContaining(idsOf(before, /DynamoDB/)));
+  });
+});
+
+describe.each(Object.entries(RETAINING))('%s', (_, props) => {
+  const withAccount = REVERSIBLE.account[0];
+
+  test('can be set, unset and set again', async () => {
+    await expect(deployed(props, DEFAULTS, props)).resolves.toBeDefined();
+  });
+
+  test('is undone with an import, which finds the same data, and never without one', async () => {
+    const first = await deployed(DEFAULTS);
+    const ledger = await deploy(first, props);
+    await expect(deploy(ledger, DEFAULTS)).rejects.toThrow('already exists');
+    const data = /DynamoDB|BackupVault|Bucket$/;
+    expect(idsOf(await deploy(ledger, withAccount, IMPORT), data)).toEqual(idsOf(first, data));
+  });
+});
+
+test("the log bucket's import needs `account`, which makes its name plain text", async () => {
+  const ledger = await deployed(DEFAULTS, RETAINING.analytics);
+  await expect(deploy(ledger, DEFAULTS, IMPORT)).rejects.toThrow(`links-logs-${ACCOUNT}-${HOME} already exists`);
+});
+
+test('the way back to a generated secret is to name it in `existing`', async () => {
+  const ledger = await deployed(DEFAULTS, OTHER_SECRETS);
+  await expect(deploy(ledger, DEFAULTS, IMPORT)).rejects.toThrow('links/admin-key already exists');
+  const back = await deploy(ledger, secrets('links/admin-key', 'links/code-key'));
+  expect(idsOf(back, /Secret$/)).toHaveLength(2);
+});
+
+test.each(Object.entries(PERMANENT))('a change of %s is refused', async (_, props) => {
+  await expect(deployed(DEFAULTS, props)).rejects.toThrow(/replaces it, which its name .* forbids/);
+});
+
+test("the edge's topic outlasts the coming and going of us-east-1, whose own topic hears the edge's alarms too", async () => {
+  let ledger = await deployed(DEFAULTS);
+  const notified = () => ledger.resources.find(({ name }) => name === 'links-edge-5xx').properties.AlarmActions;
+  const [topic] = notified();
+  ledger = await deploy(ledger, PAUSED);
+  expect(notified()).toEqual([topic, expect.any(String)]);
+  expect(idsOf(ledger, /Topic$/)).toEqual(expect.arrayContaining(notified()));
+  ledger = await deploy(ledger, DEFAULTS);
+  expect(notified()).toEqual([topic]);
+});
+
+test('the chosen zones hold the subnets', async () => {
+  const { resources } = await deployed(REVERSIBLE["the cache's zones"][0]);
+  const subnets = resources.filter(({ type }) => type === 'AWS::EC2::Subnet');
+  expect(subnets.map(({ properties }) => properties.AvailabilityZone)).toEqual([`${HOME}a`, `${HOME}c`]);
+});
+
+describe('the edge function', () => {
+  test('can be published after a tag or the feature flags change', async () => {
+    const tagged = stacksOf(DEFAULTS, { change: (links) => Tags.of(links).add('team', 'platform') });
+    await expect(deployed(DEFAULTS, tagged, stacksOf(DEFAULTS, { context: recommendedFlags }))).resolves.toBeDefined();
+  });
+
+  test("is published anew when a team's aspect changes it", async () => {
+    const visit = (node) => node instanceof CfnFunction && node.addPropertyOverride('MemorySize', 2048);
+    const ledger = await deployed(
+      DEFAULTS,
+      stacksOf(DEFAULTS, { change: (links) => Aspects.of(links).add({ visit }) }),
+    );
+    expect(ledger.resources.flatMap(({ published }) => published?.MemorySize ?? [])).toEqual([256, 2048]);
+  });
+});
+
+const fixtures = join(root, 'test/fixtures');
+const templatesIn = (file) => JSON.parse(brotliDecompressSync(readFileSync(join(fixtures, file))).toString());
+
+// Never edit one of these files: add another for each release.
+describe.each(readdirSync(fixtures).filter((name) => name.startsWith('templates-')))('an upgrade from %s', (file) => {
+  const released = templatesIn(file);
+
+  test.each(Object.keys(released))(
+    'with the props "%s" replaces nothing that holds data or has users',
+    async (name) => {
+      const before = await deployed(released[name]);
+      const upgraded = await deploy(before, RELEASED[name]);
+      const isNewTopic = (id) => idsOf(upgraded, /Topic$/).includes(id) && !idsOf(before, /Topic$/).includes(id);
+      expect(idsOf(upgraded, STATEFUL).filter((id) => !isNewTopic(id))).toEqual(idsOf(before, STATEFUL));
+      // A cache in a team's VPC takes a name that follows its subnets.
+      if (!RELEASED[name].vpcs) expect(idsOf(upgraded, /Cache$/)).toEqual(idsOf(before, /Cache$/));
+    },
+  );
+
+  test('is not blocked by what earlier deploys left behind', async () => {
+    const ledger = await deployed(released.twoRegions, released.withoutCache, released.bare);
+    const again = { ...RELEASED.bare, regions: twoRegions() };
+    expect(idsOf(await deploy(await deploy(ledger, RELEASED.bare), again), /Version$/).length).toBeGreaterThan(2);
+  });
+});
+
+test("the first release's own templates are refused when a second region returns", async () => {
+  const { twoRegions, withoutCache } = templatesIn('templates-0.1.json.br');
+  await expect(deployed(twoRegions, withoutCache, twoRegions)).rejects.toThrow('-router already exists');
+});
