@@ -48,12 +48,36 @@ test('only the canonical spelling of a code is cached, and the others reach the 
     '/%C3%A9%74%C3%A9',
     '/%C3%A9t%C3%A9/',
     '/%C3%A9t%C3%A9).',
+    '/%C3%A9t%C3%A9]%22',
+    '/%C3%A9t%C3%A9%E3%80%82%E2%80%8B',
   ]) {
     await stack.get(path);
     const { location, headers } = await stack.get(path);
     expect([location, headers['cache-control']]).toEqual(['https://example.org/spelled', 'no-store']);
     expect(headers['x-cache']).not.toMatch(/^Hit/);
   }
+});
+
+test('an alias with a character that shows nothing is refused, and a stored one still opens and can be changed', async () => {
+  const [alias, stored] = ['login\ufe0f', 'https://example.org/stored'];
+  await stack.create('https://example.org/login', { alias: 'login' });
+  expect((await stack.post({ original_url: stored, alias })).body).toMatchObject({
+    status: 400,
+    code: 'invalid_alias',
+  });
+
+  const links = stack.cloud.table('-links');
+  await links.put({
+    ...(await links.get({ short_code: 'login' })),
+    short_code: alias,
+    link_id: 'x',
+    original_url: stored,
+  });
+  expect((await stack.visit(alias)).location).toBe(stored);
+  const path = `/urls/${encodeURIComponent(alias)}`;
+  expect((await stack.call('PATCH', path, { title: 'Kept' })).body).toMatchObject({ short_code: alias, title: 'Kept' });
+  expect((await stack.call('DELETE', path)).status).toBe(204);
+  expect((await stack.visit('login')).location).toBe('https://example.org/login');
 });
 
 test.each(['urlsale', 'urls.x', 'batch', 'constructor'])('the alias %s is shadowed by nothing', async (alias) => {

@@ -78,8 +78,26 @@ describe('aliases', () => {
       fc.pre(!codeFault(typed.normalize('NFC')));
       const code = parseAlias(typed);
       expect(readVisit(canonicalPath(code))).toEqual({ code, canonical: true });
-      for (const suffix of ['/', '.', ',', ')', '!', ').']) {
-        expect(readVisit(`/${encodeURIComponent(typed)}${suffix}`)).toEqual({ code, canonical: false });
+      for (const suffix of [
+        '/',
+        '.',
+        ',',
+        ')',
+        '!',
+        ').',
+        ']',
+        '"',
+        '>',
+        '。',
+        '.”',
+        '\u200b',
+        '\u00a0',
+        ' ',
+        '\n',
+        '❤\ufe0f',
+        '🙂!',
+      ]) {
+        expect(readVisit(`/${encodeURIComponent(typed)}${encodeURI(suffix)}`)).toEqual({ code, canonical: false });
       }
     });
   });
@@ -99,6 +117,26 @@ describe('aliases', () => {
     ['favicon.ico', 'reserved'],
   ])('%j is refused because it %s', (alias, cause) => {
     expect(() => parseAlias(alias)).toThrow(cause);
+  });
+
+  test.each(['/a/b', '/a]b', '/a。b', '/a。報', '/a/_', '/a)-', '/。a', '/。', '/]', '/urls]'])(
+    '%s is not cut down to a code',
+    (path) => expect(readVisit(encodeURI(path))).toMatchObject({ status: 404 }),
+  );
+
+  test.each(['FE0F', '034F', '3164', '115F', 'FFA0', '17B4', '180B', 'E0100', '13441', '16FE4'])(
+    'U+%s shows nothing, so a new alias may not hold it, while a stored one is reached',
+    (hex) => {
+      const invisible = String.fromCodePoint(Number.parseInt(hex, 16));
+      for (const code of [`login${invisible}`, `log${invisible}in`]) {
+        expect(() => parseAlias(code)).toThrow(`alias holds U+${hex}, a character that shows nothing.`);
+        expect(readVisit(canonicalPath(code))).toEqual({ code, canonical: true });
+      }
+    },
+  );
+
+  test.each(['हिन्दी', 'ที่นี่', '한글', 'مَرْحَبًا', 'Việt'])('the marks of %s show, and are accepted', (alias) => {
+    expect(parseAlias(alias)).toBe(alias.normalize('NFC'));
   });
 
   test('the limit counts characters, not UTF-16 units', () => {
