@@ -14,6 +14,6 @@ export const repeated = (text: string, earlier: string[] = []): string[] => [...
 
 export function hostName(typed: string): string {
   const host = parseHost(typed);
-  if (!host) throw new InvalidArgumentError('Give a host name alone, such as example.com.');
+  if (!host) throw new InvalidArgumentError('Give a host name alone, such as example.com, or one whole IP address.');
   return host;
 }

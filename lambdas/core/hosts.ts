@@ -15,19 +15,34 @@ export function urlOf(text: string): URL | undefined {
   }
 }
 
-/** One spelling for each host: the URL parser's lower-case punycode, without a trailing dot. */
+/** The IPv6 addresses that reach an IPv4 host: mapped ones, and those of NAT64's well-known prefix. */
+const IPV4_IN_IPV6 = /^\[(?:::ffff|64:ff9b:):([0-9a-f]{1,4}):([0-9a-f]{1,4})\]$/;
+
+/** One spelling for each host: the URL parser's lower-case punycode without a trailing dot, and IPv4 in decimal. */
 export function hostOf(url: string): string {
   const { hostname } = new URL(url);
+  const halves = IPV4_IN_IPV6.exec(hostname)
+    ?.slice(1)
+    .map((hex) => Number.parseInt(hex, 16));
+  if (halves) return halves.flatMap((half) => [half >> 8, half & 255]).join('.');
   let end = hostname.length;
   while (hostname.charAt(end - 1) === '.') end--;
   return hostname.slice(0, end);
 }
 
-/** Reads a host name as a person types it, or gives nothing if it is more or less than one. */
+/** The URL parser reads `198.51.100` as 198.51.0.100 and `010` as 8, which nobody who types them means. */
+function isMisreadAddress(typed: string, host: string): boolean {
+  if (typed.startsWith('[') || !/^[\d.]+$/.test(host)) return false;
+  const numbers = typed.split('.').filter(Boolean).map(Number);
+  return numbers.length !== 4 || numbers.join('.') !== host;
+}
+
+/** Reads a host name or an address as a person types it, or gives nothing if it is more or less than one. */
 export function parseHost(typed: string): string | undefined {
   if (!/^(\[[0-9a-f:.]+\]|[^\s/\\?#@:*.][^\s/\\?#@:*]*)$/i.test(typed)) return undefined;
   const url = urlOf(`https://${typed}`);
-  return url && hostOf(url.href);
+  const host = url && hostOf(url.href);
+  return host && !isMisreadAddress(typed, host) ? host : undefined;
 }
 
 export function isWithin(host: string, domain: string): boolean {

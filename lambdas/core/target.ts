@@ -49,10 +49,12 @@ export function parseTarget(input: string): Target {
   return { url, location };
 }
 
-/** The server that a URL reaches, whichever of the two usual ports and schemes it names. */
+/** A domain is the shortener's on every port. A local run shares its address with whatever else runs on the machine. */
 function serverOf(url: string): string {
-  const { port } = new URL(url);
-  return `${hostOf(url)}:${port === '80' || port === '443' ? '' : port}`;
+  const host = hostOf(url);
+  if (host !== '127.0.0.1') return host;
+  const { port, protocol } = new URL(url);
+  return `${host}:${port || (protocol === 'http:' ? 80 : 443)}`;
 }
 
 /** A link to the shortener could loop, or hide its real target behind a second link. */

@@ -17,11 +17,10 @@ function hostsOf(prop: string, hosts: readonly string[]): string[] {
   return hosts.map((typed, index) => {
     const host = parseHost(typed);
     if (host) return host;
-    throw new InvalidProp(
-      `${prop}[${index}]`,
-      typed,
-      'give a bare host name, such as "example.com". It covers its subdomains',
-    );
+    const fix = /^[\d./*]+$/.test(typed)
+      ? 'give one whole address with no leading zeros, such as "198.51.100.7". A prefix or a range is not supported'
+      : 'give a bare host name, such as "example.com". It covers its subdomains';
+    throw new InvalidProp(`${prop}[${index}]`, typed, fix);
   });
 }
 

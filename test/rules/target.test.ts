@@ -1,7 +1,9 @@
 import fc from 'fast-check';
+import { allowsHost, hostOf } from '../../lambdas/core/hosts';
 import { Problem } from '../../lambdas/core/problem';
 import { parseTarget, refuseOwnDomain } from '../../lambdas/core/target';
 import { parseTime } from '../../lambdas/core/time';
+import { hostRulesOf } from '../../lib/config/abuse';
 import { holds } from '../support/property';
 
 const printable = fc.integer({ min: 0x21, max: 0x7e }).map((point) => String.fromCharCode(point));
@@ -78,10 +80,63 @@ describe('targets', () => {
 
   test("the shortener's own domain is known under any spelling, and its neighbours are not it", () => {
     const check = (typed) => () => refuseOwnDomain(parseTarget(typed), ['https://go.example']);
-    for (const own of ['GO.example/a', 'http://go.example./a', 'http://go.example:443', 'https://ｇｏ。example']) {
+    for (const own of [
+      'GO.example/a',
+      'http://go.example./a',
+      'http://go.example:443',
+      'https://ｇｏ。example',
+      'go.example:8443',
+    ]) {
       expect(check(own)).toThrow('own domain');
     }
-    for (const other of ['a.go.example', 'go.example.org', 'go.example:8443']) expect(check(other)).not.toThrow();
+    for (const other of ['a.go.example', 'go.example.org']) expect(check(other)).not.toThrow();
+  });
+
+  test('a local run owns its port alone', () => {
+    const check = (typed) => () => refuseOwnDomain(parseTarget(typed), ['http://127.0.0.1:8080']);
+    for (const own of ['http://127.0.0.1:8080/a', 'http://[::ffff:127.0.0.1]:8080'])
+      expect(check(own)).toThrow('own domain');
+    for (const other of ['http://127.0.0.1:3000/a', 'http://127.0.0.1']) expect(check(other)).not.toThrow();
+  });
+});
+
+describe('host lists', () => {
+  const SPELLINGS = [
+    '192.0.2.1',
+    '192.0.2.1.',
+    '[::ffff:192.0.2.1]',
+    '[0:0:0:0:0:FFFF:C000:201]',
+    '[64:ff9b::192.0.2.1]',
+  ];
+  const admits = (props, host) => allowsHost(hostRulesOf(props), hostOf(parseTarget(`http://${host}/`).location));
+
+  test.each(SPELLINGS)('the entry %s covers every spelling of its address, and no other address', (entry) => {
+    for (const host of [...SPELLINGS, '3221225985', '0xc0.0.513', '0300.0.2.1']) {
+      expect([host, admits({ deniedHosts: [entry] }, host), admits({ allowedHosts: [entry] }, host)]).toEqual([
+        host,
+        false,
+        true,
+      ]);
+    }
+    for (const host of ['192.0.2.10', '[::ffff:192.0.2.2]', '[2001:db8::ffff:c000:201]']) {
+      expect(admits({ deniedHosts: [entry] }, host)).toBe(true);
+    }
+  });
+
+  test.each(['198.51.100', '198.51.100.', '10', '100.1..', '192.0.2.010', '198.51.100.0/24', '198.51.100.*'])(
+    'the entry %s is refused, since it is not the address that it seems',
+    (entry) => {
+      for (const prop of ['allowedHosts', 'deniedHosts']) {
+        expect(() => hostRulesOf({ [prop]: [entry] })).toThrow(`${prop}[0] is "${entry}": give one whole address`);
+      }
+    },
+  );
+
+  test('a name may start with numbers', () => {
+    expect(hostRulesOf({ deniedHosts: ['163.example', '[2001:DB8::1]'] }).deny).toEqual([
+      '163.example',
+      '[2001:db8::1]',
+    ]);
   });
 });
 
