@@ -1,3 +1,5 @@
+import { unescape as decode } from 'node:querystring';
+import { domainToUnicode } from 'node:url';
 import { DEFAULT_PAGE } from '../contract/limits';
 import type { Link, LinkPage, ListQuery } from '../contract/schemas';
 import { openCursor, sealCursor } from '../core/cursor';
@@ -16,9 +18,22 @@ const MAX_PAGE_CHARACTERS = 1_500_000;
 
 const folded = (text: string): string => text.normalize('NFC').toLowerCase();
 
+/** One run of escapes at a time, so that a malformed one spoils nothing else. */
+const decoded = (text: string): string => text.replace(/(?:%[0-9a-f]{2})+/gi, (escapes) => decode(escapes));
+
+/** A target as it was typed, as a log shows it (in punycode and percent-escapes), and as a person reads it. */
+function spellingsOf({ original_url, location = original_url }: LinkRow): string[] {
+  const readable = location.replace(
+    /(?<=\/\/)[^/:?#]+/,
+    (host) => (host.includes('xn--') && domainToUnicode(host)) || host,
+  );
+  // A form writes a space as a plus sign.
+  return [...new Set([original_url, location, decoded(readable), decoded(readable.replaceAll('+', ' '))])];
+}
+
 function matches(row: LinkRow, { tag, q }: ListQuery): boolean {
   if (tag !== undefined && !row.tags?.includes(tag)) return false;
-  return !q || [row.short_code, row.original_url, row.title ?? ''].some((text) => folded(text).includes(folded(q)));
+  return !q || [row.short_code, row.title ?? '', ...spellingsOf(row)].some((text) => folded(text).includes(folded(q)));
 }
 
 /** The page, and where the next one starts if there is one. */

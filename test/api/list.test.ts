@@ -49,6 +49,46 @@ describe('a few links', () => {
   });
 });
 
+describe('a search in targets', () => {
+  let cy;
+  beforeAll(async () => {
+    cy = await stack.issue('cy');
+    await stack.create('https://Bücher.example/größe', { alias: 'typed' }, cy);
+    await stack.create(
+      'https://xn--caf-dma.example/%C3%89t%C3%A9%20sale?for=new+year&cut=%E0%A4&off=5%',
+      { alias: 'pasted' },
+      cy,
+    );
+    await stack.cloud.replication.drained();
+  });
+
+  test.each([
+    ['xn--bcher-kva.example', ['typed']],
+    ['gr%C3%B6%C3%9Fe', ['typed']],
+    ['bücher.example/größe', ['typed']],
+    ['café.example/été', ['pasted']],
+    ['été sale', ['pasted']],
+    ['new year', ['pasted']],
+    ['new+year', ['pasted']],
+    ['5%', ['pasted']],
+    ['winter', []],
+  ])('finds %s however the target spells it', async (q, codes) => {
+    expect(codesOf(await list(`q=${encodeURIComponent(q)}`, cy))).toEqual(codes);
+  });
+});
+
+test("a page of the largest links ends before Lambda's limit on an answer, and the next has the rest", async () => {
+  const heavy = await stack.issue('heavy');
+  // A quote is escaped in the body, and both characters again in the function's answer: 250 such links are 8 MB.
+  const urls = Array(50).fill({ original_url: 'https://example.org/'.padEnd(8192, '"'), created_by: 'heavy' });
+  await inParallel(5, 1, () => stack.call('POST', '/urls/batch', { urls }, { region: US }));
+  const options = { ...heavy, region: US };
+  expect((await stack.call('GET', '/urls?limit=500', undefined, options)).status).toBe(200);
+  const pages = await stack.pages('limit=500', options);
+  for (const page of pages) expect(Buffer.byteLength(JSON.stringify(JSON.stringify(page)))).toBeLessThan(6_000_000);
+  expect([pages.flat().length, new Set(codesOf(pages.flat())).size]).toEqual([250, 250]);
+});
+
 describe('5,000 links', () => {
   let bulk;
   let links;
