@@ -6,6 +6,7 @@ import { BadLogFile } from '../stores/log-files';
 import type { Counts } from '../stores/metrics';
 import type { StatsStore } from '../stores/stats';
 import { type Clicks, segmentsOf } from './segment';
+import { outlastThrottling } from './throttling';
 
 const DAY_MS = 86_400_000;
 
@@ -49,15 +50,16 @@ export async function countFile(key: string, file: Buffer, { region, links, stat
   for await (const segment of segmentsOf(file)) {
     const id = createHash('sha256').update(`${key}#${segment.index}`).digest('base64url').slice(0, 8);
     for (const codes of batches([...segment.clicksByCode.keys()])) {
-      const additions = (await links.getNear(region, codes)).flatMap((row) =>
+      const rows = await outlastThrottling(() => links.getNear(region, codes));
+      const additions = rows.flatMap((row) =>
         row.deleted ? [] : additionsOf(row, segment.clicksByCode.get(row.short_code) as Clicks, id),
       );
-      for (const batch of batches(additions)) await stats.add(batch);
+      for (const batch of batches(additions)) await outlastThrottling(() => stats.add(batch));
     }
     newest = Math.max(newest, segment.newest);
     badLines += segment.badLines;
   }
   if (badLines > 0) metrics.report('BadLogLines', badLines);
-  if (newest > 0) await stats.advanceTo(new Date(newest).toISOString());
+  if (newest > 0) await outlastThrottling(() => stats.advanceTo(new Date(newest).toISOString()));
   else if (badLines > 0) throw new BadLogFile('has no line that is an access log record');
 }

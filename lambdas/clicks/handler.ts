@@ -9,6 +9,7 @@ import { Counts } from '../stores/metrics';
 import { Queue } from '../stores/queue';
 import { StatsStore } from '../stores/stats';
 import { countFile, type Stores } from './count';
+import { outlastThrottling } from './throttling';
 
 const settings = clicksSettings.read();
 const { region } = settings;
@@ -39,6 +40,6 @@ export async function handler(event: SQSEvent): Promise<void> {
   for (const { body } of event.Records) {
     const { Records = [], erase = [] } = JSON.parse(body) as Partial<S3Event & EraseMessage>;
     for (const record of Records) await count(record);
-    for (const linkId of erase) await stores.stats.erase(linkId);
+    for (const linkId of erase) await outlastThrottling(() => stores.stats.erase(linkId));
   }
 }

@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { dice } from '../support/dice';
 import { eventually, inParallel } from '../support/pace';
 import { is } from '../support/stack';
 import { asObject, at, isStatsWrite, line, TARGET, useCounting } from './support';
@@ -70,6 +71,25 @@ test('files that race for one row, and a write whose answer is lost, count once 
   for (let file = 0; file < 4; file++) counting.put([line(code), line(code)]);
   await counting.counted();
   expect((await stats(code)).clicks).toBe(8);
+});
+
+test('with 18% of its calls to the tables throttled, a file counts exactly in its first run', async () => {
+  const urls = Array(20).fill({ original_url: TARGET });
+  const codes = (await stack.call('POST', '/urls/batch', { urls })).body.results.map(({ link }) => link.short_code);
+  const days = Array.from({ length: 30 }, (_, day) => new Date(Date.UTC(2024, 0, day + 1)).toISOString());
+  const { below } = dice(18);
+  const attempts = new Map();
+  stack.fault((call) => {
+    if (call.service !== 'dynamodb') return undefined;
+    // Chance alone might spare every call its third throttle in a row, after which the SDK gives up.
+    const kind = isStatsWrite(call) ? 'a day' : `${call.action} ${call.resource}`;
+    attempts.set(kind, (attempts.get(kind) ?? 0) + 1);
+    return (kind !== 'a day' && attempts.get(kind) <= 3) || below(100) < 18 ? 'throttle' : undefined;
+  });
+  await count(codes.flatMap((code) => days.flatMap((day) => Array(2).fill(line(code, at(day))))));
+  stack.heal();
+  expect(attempts.get('a day')).toBeGreaterThan(600 * 1.15);
+  expect(await inParallel(20, 2, async (index) => (await stats(codes[index])).clicks)).toEqual(Array(20).fill(60));
 });
 
 test('a file whose writes fail stays on the queue, and counts when the table is back', async () => {
