@@ -129,13 +129,17 @@ test('a taken port is named in the error', async () => {
   expect(await run.ended).toBe(1);
 });
 
-test('a second run on the same data folder is refused, and the first goes on', async () => {
+test('a second run on the same data folder is refused, whatever its TMPDIR, and the first goes on', async () => {
+  const elsewhere = { TMPDIR: mkdtempSync(join(dataDir, 'tmp-')) };
   const first = await start();
-  const second = await start();
-  expect(second.output).toContain(`Another run is using the data folder ${dataDir}`);
-  expect(await second.ended).toBe(1);
+  for (const environment of [{}, elsewhere]) {
+    const second = await start([], environment);
+    expect(second.output).toContain(`Another run is using the data folder ${dataDir}`);
+    expect(await second.ended).toBe(1);
+  }
   expect(first.runCurlLine()).toHaveProperty('short_code');
-  await first.stop('SIGTERM');
+  await first.stop('SIGKILL');
+  expect((await start([], elsewhere)).runCurlLine()).toHaveProperty('short_code');
 });
 
 test('SHORTSTACK_API_KEY sets the admin key, which is then not printed', async () => {
