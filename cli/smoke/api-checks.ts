@@ -1,6 +1,8 @@
 import type { ShortstackClient } from '../../client/client';
+import { ApiError } from '../../client/errors';
 import type { Health, Link } from '../../lambdas/contract/schemas';
 import { SLOT_COUNT } from '../../lambdas/core/owner';
+import { Skipped } from './checklist';
 import { describe, type Probe } from './probe';
 import type { TestLinks } from './test-links';
 import type { VisitChecks } from './visit-checks';
@@ -14,6 +16,16 @@ export interface Endpoint {
 }
 
 const NEEDED_SCOPES = ['read', 'create', 'update', 'delete'] as const;
+
+async function expectStale(what: string, write: Promise<unknown>): Promise<void> {
+  try {
+    await write;
+  } catch (error) {
+    if (error instanceof ApiError && error.code === 'stale_version') return;
+    throw error;
+  }
+  throw new Error(`${what} with an old ETag was carried out, so If-Match does not reach the API.`);
+}
 
 /** What the API does. Each check says what it saw, or throws. */
 export class ApiChecks {
@@ -53,6 +65,18 @@ export class ApiChecks {
       }
     }
     return `${origin} gave 401 to no key and to a wrong one`;
+  }
+
+  /** CloudFront handles conditional headers itself on some requests. If it dropped this one, edits would be lost unseen. */
+  async ifMatch({ client, isFrontDoor }: Endpoint): Promise<string> {
+    if (!isFrontDoor) throw new Skipped("none of the addresses is CloudFront's");
+    const { short_code } = await this.links.make({}, client);
+    const { etag: ifMatch } = await client.getUrlWithEtag(short_code);
+    if (!ifMatch) throw new Error('A link came without its ETag.');
+    await client.editUrl(short_code, { title: 'First' }, { ifMatch });
+    await expectStale('An edit', client.editUrl(short_code, { title: 'Second' }, { ifMatch }));
+    await expectStale('A deletion', client.deleteUrl(short_code, { ifMatch }));
+    return 'through CloudFront, the current ETag was accepted and an old one gave 412';
   }
 
   /** Each region owns a slot, so this writes to every region's table without knowing what regions there are. */

@@ -10,6 +10,8 @@ export const LOOK = {
   redirect: 'the edge function\'s log in the region nearest to you, and "Failing redirects"',
   unknown: 'the edge function\'s log in the region nearest to you, and "Failing redirects"',
   cache: "the distribution's cache policy, and any proxy between you and CloudFront",
+  headers: "the distribution's response headers policy, and any proxy between you and CloudFront",
+  'if-match': "the origin request policy of the distribution's /urls behaviours, and any proxy before CloudFront",
   expiry: "the distribution's cache policy, whose minimum TTL must be 0",
   edit: 'the logs of the changes and purge functions, "Stale caches" and "Failed purges"',
   delete: 'the logs of the changes and purge functions, "Stale caches" and "Failed purges"',

@@ -47,6 +47,8 @@ async function runChecks(flags: SmokeFlags, list: Checklist, probe: Probe, links
     if (!(await list.run('redirect', () => visits.redirects(first)))) return;
     await list.run('unknown', () => visits.unknown());
     await list.run('cache', () => visits.cacheHit(first));
+    await list.run('headers', () => visits.securityHeaders());
+    await list.run('if-match', () => api.ifMatch(main));
     const regions = async (): Promise<void> => {
       const made: Link[] = [];
       await list.run('slots', () => api.slots(visits, made));

@@ -12,6 +12,13 @@ const TRIES_FOR_A_HIT = 20;
 /** One right answer proves little, since another of CloudFront's hosts may still hold the old one. */
 const CONFIRMATIONS = 10;
 
+const SECURITY_HEADERS = {
+  'strict-transport-security': /max-age=[1-9]/,
+  'x-content-type-options': /^nosniff$/,
+  'x-frame-options': /^DENY$/,
+  'content-security-policy': /default-src 'none'/,
+};
+
 const leadsTo = (target: string) => (seen: Seen) => seen.status === 302 && seen.headers.location === target;
 
 /** A deployment may send these to a page of its own, with a 307. */
@@ -52,6 +59,19 @@ export class VisitChecks {
     if (isHit(last)) return 'CloudFront answered by itself';
     if (last.headers['cache-control'] === 'no-store') throw new Skipped('redirects are no-store: is redirectTtl 0?');
     throw new Error(`None of ${TRIES_FOR_A_HIT} visits came from the cache. The last gave ${describe(last)}.`);
+  }
+
+  /** The edge function makes the redirect, so only a real CloudFront shows that its policy's headers are added. */
+  async securityHeaders(): Promise<string> {
+    const link = await this.links.make();
+    for (const seen of [await this.warm(link, 1), await this.warm(link)]) {
+      const lacking = Object.entries(SECURITY_HEADERS).flatMap(([name, right]) =>
+        right.test(String(seen.headers[name])) ? [] : name,
+      );
+      if (lacking.length > 0)
+        throw new Error(`These are missing or wrong in a ${describe(seen)}: ${lacking.join(', ')}.`);
+    }
+    return 'a redirect has the security headers, at its first visit and at a later one';
   }
 
   async expiry(): Promise<string> {

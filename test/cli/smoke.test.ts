@@ -1,3 +1,5 @@
+import { createServer, request } from 'node:http';
+import { listen } from '../../local/network/listener';
 import { shortstack } from '../support/cli';
 import { EU, TWO_REGIONS, US } from '../support/regions';
 import { hasValkey, is, useStack } from '../support/stack';
@@ -10,18 +12,50 @@ test('a healthy deployment passes every check in each region, and is left as it 
   const { code, json } = await shortstack(['smoke', '--json', '--endpoint', endpoints], { stack });
   expect(json.checks.filter(({ status }) => status !== 'passed')).toEqual([]);
   expect(namesOf(json, 'passed')).toEqual(
-    expect.arrayContaining(['refusal', 'create', 'redirect', 'cache', 'expiry', 'edit', 'delete', 'region']),
+    expect.arrayContaining([
+      'refusal',
+      'create',
+      'redirect',
+      'cache',
+      'expiry',
+      'edit',
+      'delete',
+      'region',
+      'headers',
+      'if-match',
+    ]),
   );
   expect(code).toBe(0);
   await stack.cloud.replication.drained();
   expect((await stack.pages('')).flat()).toEqual([]);
 });
 
-test('a purge that does not work fails the checks that need it, with where to look', async () => {
+/** Stands in for a CloudFront that passes on no If-Match, and adds no HSTS to a cached answer. */
+function carelessProxy() {
+  return listen(
+    createServer((incoming, outgoing) => {
+      const { 'if-match': _dropped, ...headers } = incoming.headers;
+      const onward = request(stack.cloud.url + incoming.url, { method: incoming.method, headers }, (answer) => {
+        if (/^Hit/.test(answer.headers['x-cache'])) delete answer.headers['strict-transport-security'];
+        answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
+      });
+      incoming.pipe(onward.on('error', () => outgoing.destroy()));
+    }),
+  );
+}
+
+test('a purge that does not work, and headers that are lost, fail the checks that need them, with where to look', async () => {
   stack.fault((call) => (is('cloudfront:CreateInvalidation', '')(call) ? 'fail' : undefined));
-  const { code, stdout } = await shortstack(['smoke', '--within', '3'], { stack });
+  const proxy = await carelessProxy();
+  const { code, stdout } = await shortstack(
+    ['smoke', '--within', '3', '--endpoint', `http://127.0.0.1:${proxy.port}`],
+    { stack },
+  );
+  await proxy.close();
   expect(code).toBe(1);
   expect(stdout).toMatch(/^FAIL +edit .*\n +Look at .*"Failed purges"/m);
+  expect(stdout).toMatch(/^FAIL +headers .*Hit.*: strict-transport-security\.\n +Look at .*headers policy/m);
+  expect(stdout).toMatch(/^FAIL +if-match +An edit with an old ETag was carried out/m);
   expect(stdout).toMatch(/^ok +redirect .*^ok +cleanup/ms);
 });
 
