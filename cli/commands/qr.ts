@@ -1,10 +1,10 @@
-import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type ApiFlags, apiCommand, connect } from '../connection';
 import { CliError } from '../exit';
 import { codeOf, LINK_ARGUMENT } from '../links';
 import { print, printJson, write } from '../output';
+import { saveFile } from '../output-file';
 
 const FORMATS = ['svg', 'png'] as const;
 type Format = (typeof FORMATS)[number];
@@ -42,7 +42,7 @@ async function qr(typed: string, flags: QrFlags): Promise<void> {
   const short_code = await codeOf(typed, client, flags);
   if (onScreen && !flags.format) return draw((await client.getUrl(short_code)).short_url);
   const image = Buffer.from(await (await client.getQr(short_code, { format })).arrayBuffer());
-  if (file) await writeFile(file, image);
+  if (file) await saveFile(file, [image]);
   if (flags.json) await printJson({ short_code, format, ...(file ? { file } : { base64: image.toString('base64') }) });
   else if (!file) await write(image);
 }

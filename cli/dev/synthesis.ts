@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CliError, EXIT } from '../exit';
+import { removeAtExit } from '../leftovers';
 
 interface Project {
   app?: string;
@@ -51,7 +52,7 @@ export function assemblyOf(typedApp: string | undefined, pairs: string[] = []): 
     'aws:cdk:bundling-stacks': [],
   };
   const folder = mkdtempSync(join(tmpdir(), 'shortstack-dev-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  removeAtExit(folder);
   // In a file, because cached look-ups soon outgrow what a variable may hold.
   const contextFile = join(folder, 'context.json');
   writeFileSync(contextFile, JSON.stringify(context));

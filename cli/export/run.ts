@@ -1,11 +1,9 @@
-import { createWriteStream } from 'node:fs';
-import { realpath, rename, rm, stat } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
 import { LIMITS } from '../../lambdas/contract/limits';
 import { type ApiFlags, connect } from '../connection';
 import { counted } from '../counted';
 import { pagesOf } from '../links';
 import { note, show, write } from '../output';
+import { saveFile } from '../output-file';
 import { printableJson } from '../terminal';
 import { csvText, LINK_COLUMNS, linkCells } from './csv';
 
@@ -15,20 +13,6 @@ export interface ExportFlags extends ApiFlags {
   readonly bom?: boolean;
   readonly tag?: string;
   readonly owner?: string;
-}
-
-/** An export that fails half way must neither pass for a whole one nor replace the last good one. */
-async function save(path: string, texts: AsyncIterable<string>): Promise<void> {
-  const found = await stat(path).catch(() => undefined);
-  if (found && !found.isFile()) return pipeline(texts, createWriteStream(path));
-  const file = found ? await realpath(path) : path;
-  const draft = `${file}.${process.pid}.partial`;
-  try {
-    await pipeline(texts, createWriteStream(draft, { mode: found?.mode }));
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
 }
 
 function formatOf({ format, output = '', json }: ExportFlags): 'csv' | 'jsonl' {
@@ -57,7 +41,7 @@ export async function exportLinks(flags: ExportFlags): Promise<void> {
   }
 
   if (output) {
-    await save(output, texts());
+    await saveFile(output, texts());
     return show(flags, { exported }, [`Exported ${counted(exported, 'link')} to ${output}.`]);
   }
   for await (const text of texts()) await write(text);

@@ -1,8 +1,9 @@
-import { access, constants, type FileHandle, open, stat } from 'node:fs/promises';
+import { access, constants, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { CliError } from '../exit';
 import { csvText, LINK_COLUMNS, linkCells } from '../export/csv';
 import { write } from '../output';
+import { OutputFile } from '../output-file';
 import type { Entry } from './entries';
 import type { ImportFlags } from './options';
 import type { Outcome } from './send';
@@ -11,7 +12,7 @@ const SHOWN_REJECTS = 10;
 
 /** It is made when its first rows come. `-` is stdout. */
 class CsvFile {
-  private file?: FileHandle;
+  private file?: OutputFile;
 
   constructor(
     readonly path: string,
@@ -22,12 +23,12 @@ class CsvFile {
     const text = csvText([...(this.header ? [this.header] : []), ...rows], this.path === '-' && process.stdout.isTTY);
     this.header = undefined;
     if (this.path === '-') return write(text);
-    this.file ??= await open(this.path, 'w');
-    await this.file.appendFile(text);
+    this.file ??= await OutputFile.open(this.path);
+    await this.file.append(text);
   }
 
   async close(): Promise<void> {
-    await this.file?.close();
+    await this.file?.keep();
   }
 }
 
@@ -41,7 +42,9 @@ async function checkWritable(option: string, path: string, others: readonly (str
       throw new CliError(`${option} would overwrite ${other}. Give it another file.`);
     }
   }
-  const isWritable = await access(found ? path : dirname(path), constants.W_OK).then(
+  // A file is written as a draft in its folder first.
+  const needed = found ? [path, ...(found.isFile() ? [dirname(path)] : [])] : [dirname(path)];
+  const isWritable = await Promise.all(needed.map((each) => access(each, constants.W_OK))).then(
     () => true,
     () => false,
   );

@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { line, useCounting } from '../clicks/support';
 import { scratch } from '../support/assembly';
 import { shortstack } from '../support/cli';
+import { eventually } from '../support/pace';
 import { scan } from '../support/qr';
 
 const { stack, count } = useCounting();
@@ -64,6 +65,54 @@ test('stats shows the clicks, and qr writes a code that scans', async () => {
   const file = join(scratch(), 'code.png');
   await cli('qr', short_code, '-o', file);
   expect(scan(readFileSync(file))).toBe(short_url);
+});
+
+describe('a command that does not finish keeps the file that was there, and leaves no other', () => {
+  const files = {
+    'in.csv': 'code,url\nno good,https://example.org/\nfine,https://example.org/',
+    'out.csv': 'last run',
+  };
+  const contentsOf = (cwd) =>
+    Object.fromEntries(readdirSync(cwd).map((name) => [name, readFileSync(join(cwd, name), 'utf8')]));
+  function folder() {
+    const cwd = scratch();
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+    return cwd;
+  }
+
+  test.each([
+    ['SIGINT', ['export', '-o', 'out.csv']],
+    ['SIGTERM', ['export', '-o', 'new.csv']],
+    ['SIGHUP', ['export', '-o', 'out.csv']],
+    ['SIGINT', ['import', 'in.csv', '--mapping', 'out.csv', '--rejects', 'new.csv']],
+  ])('%s in %j', async (signal, args) => {
+    const cwd = folder();
+    let release;
+    const holdAnswer = new Promise((resolve) => {
+      release = resolve;
+    });
+    let waiting = false;
+    stack.fault(({ resource }) => {
+      if (!resource.includes('-links')) return undefined;
+      waiting = true;
+      return { holdAnswer };
+    });
+    const run = shortstack(args, { stack, cwd });
+    await eventually(() =>
+      expect([waiting, readdirSync(cwd).join()]).toEqual([true, expect.stringContaining('.partial')]),
+    );
+    run.child.kill(signal);
+    expect((await run).code).toBe(signal);
+    release();
+    expect(contentsOf(cwd)).toEqual(files);
+  });
+
+  test('a refusal, or a folder that does not exist', async () => {
+    const cwd = folder();
+    expect((await shortstack(['export', '-o', 'out.csv'], { stack, cwd, key: 'wrong' })).code).toBe(6);
+    expect((await shortstack(['export', '-o', 'none/out.csv'], { stack, cwd })).stderr).toMatch(/'none\/out.csv'\n$/);
+    expect(contentsOf(cwd)).toEqual(files);
+  });
 });
 
 test("a link's text puts no control sequence on the terminal", async () => {
