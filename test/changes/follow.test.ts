@@ -153,6 +153,20 @@ describeWithValkey('in two regions with replication lag', () => {
         }
       },
 
+      async 'a create and its edit that replication merged into one INSERT'() {
+        const code = await watch.cachedLink();
+        const row = await stack.cloud.table('-links', US).get({ short_code: code });
+        // The caches hold the first version, and the stream then shows the second as a new item.
+        const merged = { ...row, short_code: 'merged', link_id: 'merged', original_url: NEW, version: 2 };
+        for (const region of REGIONS) {
+          await stack.cloud.cache(region).command('SET', 'link:merged', await watch.entry(code, region));
+          await eventually(() => watch.expectHit('merged', region, OLD));
+        }
+        const since = Date.now();
+        await stack.cloud.table('-links', US).put(merged);
+        await watch.expectFollows('merged', NEW, since);
+      },
+
       async 'ten edits in shared purges, and a create with none'() {
         const created = await watch.link();
         const codes = await Promise.all(Array.from({ length: 10 }, () => watch.link()));
