@@ -51,9 +51,48 @@ describe('the rate limit', () => {
     expect(await statuses(key)).toEqual([...Array(LIMIT).fill(201), ...Array(40).fill(429)]);
     expect(await statuses({})).toEqual(Array(240).fill(201));
   });
+
+  test('lets repeats finish a keyed batch that is larger than the allowance, and a spent key write nothing', async () => {
+    const send = (key, count, name) =>
+      stack.call(
+        'POST',
+        '/urls/batch',
+        { urls: Array(count).fill(null) },
+        { ...key, headers: { 'idempotency-key': name } },
+      );
+    const refused = ({ body }) => body.results.filter(({ status }) => status === 429).length;
+    // Two keys of one owner, each with 60 calls left, stand for two minutes.
+    const keys = [await stack.issue('cy'), await stack.issue('cy')];
+    await startWithTime(15);
+    for (const key of keys) for (const count of [70, 70]) await send(key, count, `${key.id}-${Math.random()}`);
+    const [first, second] = [await send(keys[0], 100, 'large'), await send(keys[1], 100, 'large')];
+    expect(refused(first)).toBeGreaterThanOrEqual(40);
+    expect(refused(second)).toBe(0);
+
+    const calls = await stack.callsDuring(async () => {
+      // Other instances may hold the last of their blocks.
+      while ((await send(keys[0], 0, 'draining')).status === 200);
+    });
+    expect(calls.filter(({ action }) => action === 'dynamodb:PutItem').length).toBeLessThanOrEqual(3 * 3);
+  });
 });
 
 describe('the host lists', () => {
+  test.each([
+    [{ disabled: true }, { disabled: false }],
+    [{ blocked: true }, { blocked: null }],
+    [{ expires_at: '2098-01-01T00:00:00Z' }, { expires_at: '2099-01-01T00:00:00Z' }],
+    [{ expires_at: '2098-01-01T00:00:00Z' }, { expires_at: null }],
+  ])('keep a link with %j, whose host was denied later, from coming back by %j', async (fields, change) => {
+    const { short_code } = await stack.create(original_url, fields, { region: US });
+    const links = stack.cloud.table('-links', US);
+    await links.put({ ...(await links.get({ short_code })), original_url: 'https://evil.example.org/' });
+    const edit = (body) => stack.call('PATCH', `/urls/${short_code}`, body);
+    expect((await edit(change)).body.code).toBe('host_not_allowed');
+    expect((await edit({ title: 'Kept', expires_at: '2097-01-01T00:00:00Z' })).status).toBe(200);
+    expect((await edit({ ...change, original_url })).body.status).toBe('active');
+  });
+
   test.each(['example.org', 'WWW.EXAMPLE.ORG.', 'xn--bcher-kva.example', 'notevil.example.org', 'host-1999.example'])(
     'accept %s',
     async (host) => {
