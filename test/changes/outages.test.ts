@@ -52,23 +52,30 @@ describeWithValkey('in two regions, the caches follow an edit', () => {
   test("that outlasts the runbook's takedown by hand, and the block and unblock that follow it", async () => {
     const code = await watch.cachedLink();
     const { replication } = stack.cloud;
-    // The slash gets past CloudFront, whose purges the tests above wait for.
-    const expectAnswers = (...expected) =>
+    // The slash gets past CloudFront, whose purges the tests above wait for. Valkey is asked too, because the edge
+    // function checks a gone link with its owner, which hides an entry that is stuck.
+    const expectEverywhere = (answer, version) =>
       eventually(async () => {
-        expect([await watch.answer(`/${code}/`, US), await watch.answer(`/${code}/`, EU)]).toEqual(expected);
+        for (const region of [US, EU]) {
+          expect(await watch.entry(code, region)).toMatch(new RegExp(`^${version} `));
+          expect(await watch.answer(`/${code}/`, region)).toBe(answer);
+        }
       }, 20_000);
 
     replication.cut(US, EU);
+    stack.fault((call) => (isRowRead(code)(call) && call.resource.includes(US) ? 'fail' : undefined));
     await stack.cloud.table('-links', EU).update(takedownByHand(code));
-    await expectAnswers(OLD, 410);
+    await eventually(async () => expect(await watch.entry(code, EU)).toMatch(/^1001 /), 20_000);
+    expect((await stack.get(`/${code}/`, { from: EU })).status).toBe(503);
+
+    stack.heal();
     await watch.change(code, { original_url: NEW });
     replication.heal();
-    await expectAnswers(NEW, NEW);
-
+    await expectEverywhere(NEW, 2);
     await watch.change(code, { blocked: true });
-    await expectAnswers(410, 410);
+    await expectEverywhere(410, 3);
     await watch.change(code, { blocked: false });
-    await expectAnswers(NEW, NEW);
+    await expectEverywhere(NEW, 4);
   });
 
   test('whose refresh is moved back from the dead letters, with a report that needs no step', async () => {
