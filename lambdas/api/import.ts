@@ -45,7 +45,7 @@ export async function importLink(
   }
   const nextCode = draft.strategy
     ? hashCandidates(importInputs(draft), body.length ?? services.settings.codes.hashLength, services)
-    : aliasCandidates(parseAlias(body.alias ?? ''));
+    : aliasCandidates(parseAlias(body.alias ?? '', body.created_at != null));
   const decide: Decide = async (holder) =>
     holder && isEarlierImport(holder, draft, caller)
       ? { keep: existing(holder, draft, caller) }

@@ -34,10 +34,10 @@ function invisibleFault(alias: string): string | undefined {
   return `holds U+${point.toString(16).toUpperCase().padStart(4, '0')}, a character that shows nothing`;
 }
 
-/** A new alias, as it is stored. */
-export function parseAlias(typed: string): string {
+/** An alias as it is stored. One that `isInUse` already, here or elsewhere, must be kept however it looks. */
+export function parseAlias(typed: string, isInUse = false): string {
   const alias = typed.normalize('NFC');
-  const fault = invisibleFault(alias) ?? codeFault(alias);
+  const fault = (isInUse ? undefined : invisibleFault(alias)) ?? codeFault(alias);
   if (fault) throw new Problem('invalid_alias', `alias ${fault}.`);
   return alias;
 }

@@ -88,7 +88,7 @@ export class WriteService extends Construct {
       this.api.addRoutes({ path, methods: [HttpMethod[method]], integration });
     }
     for (const path of config.console ? CONSOLE_ROUTES : []) {
-      this.api.addRoutes({ path, methods: [HttpMethod.GET], integration });
+      this.api.addRoutes({ path, methods: [HttpMethod.GET, HttpMethod.HEAD], integration });
     }
     // Under any other prefix, API Gateway adds the group to an account-wide policy, and fails once that is full.
     const accessLogs = `/aws/vendedlogs/${names.deployment}-${stackSuffix()}-api`;

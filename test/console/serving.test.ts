@@ -39,6 +39,10 @@ test('the policy lets one script run, named by its hash, and names no other host
   expect(policy).not.toMatch(/unsafe-|https?:|data:|[*.]/);
 });
 
+test('HEAD gets the headers alone', async () => {
+  expect(await stack.get('/_/console', { method: 'HEAD' })).toMatchObject({ status: 200, text: '' });
+});
+
 test('a client that refuses gzip gets plain text', async () => {
   const { text } = await stack.get('/_/console', { headers: { 'accept-encoding': 'gzip;q=0, identity' } });
   expect(text).toMatch(/^<!doctype html>/);

@@ -102,10 +102,10 @@ describe("the team's pages are 307s", () => {
     expect(await stack.visit('later')).toMatchObject({ status: 302, location: original_url });
   });
 
-  test('for a link that is gone, and that answer is not kept', async () => {
+  test('for a link that is gone, and that answer is kept for 5 s', async () => {
     const { short_code } = await stack.create(original_url);
     await stack.call('DELETE', `/urls/${short_code}`);
-    expect(answerOf(await stack.visit(short_code))).toEqual([307, redirects.gone, 'no-store']);
+    expect(answerOf(await stack.visit(short_code))).toEqual([307, redirects.gone, FIVE_SECONDS]);
   });
 
   test('but a look-up that fails is still a 503', async () => {

@@ -58,6 +58,13 @@ test('only the canonical spelling of a code is cached, and the others reach the 
   }
 });
 
+test('an export that holds an alias with a character that shows nothing imports whole', async () => {
+  const link = { original_url: 'https://example.org/exported', alias: 'exported\ufe0f' };
+  const urls = [link, { ...link, created_at: '2020-01-01T00:00:00Z' }];
+  const { body } = await stack.call('POST', '/urls/batch', { urls, mode: 'import' });
+  expect(body.results.map(({ status }) => status)).toEqual([400, 201]);
+});
+
 test('an alias with a character that shows nothing is refused, and a stored one still opens and can be changed', async () => {
   const [alias, stored] = ['login\ufe0f', 'https://example.org/stored'];
   await stack.create('https://example.org/login', { alias: 'login' });
