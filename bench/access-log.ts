@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import type { LogRecord } from '../lambdas/contract/access-log';
+import type { LogRecord } from '../core/stats/access-log';
 import { linkAt } from './links';
 import { seeded, zipf } from './zipf';
 

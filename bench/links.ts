@@ -1,4 +1,4 @@
-import { toBase62 } from '../lambdas/core/base62';
+import { toBase62 } from '../core/codes/base62';
 
 /** It shares no factor with 62, so multiplying by it gives each index a code of its own. */
 const SCATTER = 1_580_030_173_511n;

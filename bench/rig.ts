@@ -1,5 +1,5 @@
 import { marshall } from '@aws-sdk/util-dynamodb';
-import { rowOf } from '../lambdas/core/link';
+import { rowOf } from '../core/links/row';
 import { Account } from '../local/account';
 import { Cloud } from '../local/cloud';
 import { Authority } from '../local/network/authority';

@@ -1,4 +1,4 @@
-import type { EditRequest } from '../lambdas/contract/schemas';
+import type { EditRequest } from '../core/api/schemas';
 import { type ApiFlags, connect } from './connection';
 import { forEach } from './failure';
 import { codeOf } from './links';

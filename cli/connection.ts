@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { ShortstackClient } from '../client/client';
 import type { ClientOptions } from '../client/options';
-import { urlOf } from '../lambdas/core/hosts';
+import { urlOf } from '../core/links/hosts';
 import { command, type Flags } from './command';
 import { CliError, EXIT } from './exit';
 import { note } from './output';

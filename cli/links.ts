@@ -1,7 +1,7 @@
 import type { ShortstackClient } from '../client/client';
-import type { Link, ListQuery } from '../lambdas/contract/schemas';
-import { readVisit } from '../lambdas/core/code';
-import { urlOf } from '../lambdas/core/hosts';
+import type { Link, ListQuery } from '../core/api/schemas';
+import { readVisit } from '../core/codes/code';
+import { urlOf } from '../core/links/hosts';
 import type { Flags } from './command';
 import { type ApiFlags, endpointsOf } from './connection';
 import { CliError } from './exit';

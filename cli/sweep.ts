@@ -1,7 +1,7 @@
 import { ApiError } from '../client/errors';
-import { LIMITS } from '../lambdas/contract/limits';
-import type { Link } from '../lambdas/contract/schemas';
-import { hostOf, isWithin } from '../lambdas/core/hosts';
+import { LIMITS } from '../core/api/limits';
+import type { Link } from '../core/api/schemas';
+import { hostOf, isWithin } from '../core/links/hosts';
 import { type ApiFlags, connect } from './connection';
 import { counted } from './counted';
 import { CliError, EXIT } from './exit';

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { parseTime } from '../lambdas/core/time';
+import { parseTime } from '../core/api/time';
 
 const SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 7 * 86_400, y: 365 * 86_400 };
 const DAY = /^\d{4}-\d\d-\d\d$/;

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { parseHost } from '../lambdas/core/hosts';
+import { parseHost } from '../core/links/hosts';
 
 /** A parser for an option that takes a whole number. */
 export function wholeNumber(least: number, most: number): (text: string) => number {

@@ -1,4 +1,4 @@
-import type { BatchResult, CreateRequest, ProblemBody } from '../lambdas/contract/schemas';
+import type { BatchResult, CreateRequest, ProblemBody } from '../core/api/schemas';
 import { ApiError, ShortstackError } from './errors';
 import type { CreateOptions } from './options';
 import { isPassing, randomKey, type Transport } from './transport';

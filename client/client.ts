@@ -14,7 +14,7 @@ import type {
   QrQuery,
   Stats,
   StatsQuery,
-} from '../lambdas/contract/schemas';
+} from '../core/api/schemas';
 import { sendBatch } from './batch';
 import { ApiError } from './errors';
 import type { CallOptions, ChangeOptions, ClientOptions, CreateOptions, ImportOptions } from './options';

@@ -1,4 +1,4 @@
-import type { ProblemBody } from '../lambdas/contract/schemas';
+import type { ProblemBody } from '../core/api/schemas';
 
 /** A call that failed. The message is fit to show. */
 export class ShortstackError extends Error {

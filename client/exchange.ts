@@ -1,4 +1,4 @@
-import type { ProblemBody } from '../lambdas/contract/schemas';
+import type { ProblemBody } from '../core/api/schemas';
 import { ApiError, ConnectionError } from './errors';
 
 export interface Answer {

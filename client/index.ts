@@ -15,7 +15,7 @@ export type {
   QrQuery,
   Stats,
   StatsQuery,
-} from '../lambdas/contract/schemas';
+} from '../core/api/schemas';
 export { ShortstackClient } from './client';
 export { ApiError, ConnectionError, ShortstackError } from './errors';
 export type * from './options';

@@ -1,8 +1,8 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { ShortstackClient } from '../client/client';
-import type { Identity } from '../lambdas/contract/schemas';
-import type { Scope } from '../lambdas/core/key';
+import type { Scope } from '../core/access/key';
+import type { Identity } from '../core/api/schemas';
 import { announce } from './ui/toast';
 
 const STORED = 'shortstack-key';

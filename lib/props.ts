@@ -7,8 +7,8 @@ import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { IHostedZone } from 'aws-cdk-lib/aws-route53';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
-import type { Strategy } from '../lambdas/core/link';
-import type { RegionSlot } from '../lambdas/core/owner';
+import type { Strategy } from '../core/links/row';
+import type { RegionSlot } from '../core/regions/slots';
 
 export type { RegionSlot, Strategy };
 

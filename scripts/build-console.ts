@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build, type Metafile } from 'esbuild';
-import { type BuiltConsole, CONSOLE_FILE, CONSOLE_PATH, type ConsoleFile } from '../lambdas/contract/console';
+import { type BuiltConsole, CONSOLE_FILE, CONSOLE_PATH, type ConsoleFile } from '../core/wiring/console';
 
 const TYPES: Readonly<Record<string, string>> = {
   '.css': 'text/css; charset=utf-8',

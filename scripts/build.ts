@@ -39,7 +39,7 @@ const builds: BuildOptions[] = [
     minify: true,
     // The SDK's ES modules shake down to two thirds of its CommonJS build.
     mainFields: ['module', 'main'],
-    alias: { '@aws-sdk/credential-provider-node': './lambdas/stores/credentials.ts' },
+    alias: { '@aws-sdk/credential-provider-node': './lambdas/aws/credentials.ts' },
   },
   { entryPoints: ['local/runtime/worker.ts'], outdir: 'dist/local' },
   {

@@ -2,28 +2,22 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { root } from './support/assembly';
 
-const SHARED = ['lambdas/contract', 'lambdas/core'];
+const SHARED = ['core', 'lambdas/aws', 'lambdas/stores'];
 
 /** Each folder, and the others that it may import. */
 const MAY_IMPORT = {
   bin: ['cli', 'lib', 'local'],
-  cli: ['client', 'local', ...SHARED],
-  client: ['lambdas/contract'],
-  console: ['client', ...SHARED],
-  lib: ['client', ...SHARED],
+  cli: ['client', 'core', 'local'],
+  client: ['core/api'],
+  console: ['client', 'core'],
+  core: [],
+  lib: ['client', 'core'],
   local: [],
-  'lambdas/core': [],
-  'lambdas/contract': ['lambdas/core'],
-  'lambdas/stores': [...SHARED, 'lambdas/signed'],
-  'lambdas/signed': SHARED,
-  'lambdas/edge': [...SHARED, 'lambdas/signed'],
-  'lambdas/read': [...SHARED, 'lambdas/signed', 'lambdas/stores'],
-  'lambdas/router': SHARED,
+  'lambdas/aws': ['core'],
+  'lambdas/stores': SHARED,
+  'lambdas/router': ['core'],
   ...Object.fromEntries(
-    ['api', 'changes', 'clicks', 'provision', 'purge'].map((name) => [
-      `lambdas/${name}`,
-      [...SHARED, 'lambdas/stores'],
-    ]),
+    ['api', 'changes', 'clicks', 'edge', 'provision', 'purge', 'read'].map((name) => [`lambdas/${name}`, SHARED]),
   ),
 };
 
@@ -52,10 +46,12 @@ test('every folder of lambdas/ has a rule', () => {
   expect(Object.keys(MAY_IMPORT)).toEqual(expect.arrayContaining(folders));
 });
 
-test('the rules in core need nothing but node:crypto', () => {
-  expect(importsOf('lambdas/core').filter(({ local, target }) => !local && target !== 'node:crypto')).toEqual([]);
+test('core needs nothing but node:crypto, and zod for the API', () => {
+  const isAllowed = ({ file, target }) =>
+    target === 'node:crypto' || (target === 'zod/mini' && file.startsWith('core/api/'));
+  expect(importsOf('core').filter((each) => !each.local && !isAllowed(each))).toEqual([]);
 });
 
-test('the edge bundle is under 60 KiB', () => {
-  expect(statSync(join(root, 'dist/functions/edge/index.js')).size).toBeLessThan(60 * 1024);
+test.each(['edge', 'router'])('the %s bundle is under 60 KiB, which leaves no room for the SDK', (name) => {
+  expect(statSync(join(root, `dist/functions/${name}/index.js`)).size).toBeLessThan(60 * 1024);
 });

@@ -1,6 +1,6 @@
 import type { S3Event, SQSEvent } from 'aws-lambda';
+import { clicksSettings } from '../../core/wiring/settings';
 import { linesOf } from '../../lambdas/clicks/lines';
-import { clicksSettings } from '../../lambdas/contract/settings';
 import { LogFiles } from '../../lambdas/stores/log-files';
 
 const { logBucket, region } = clicksSettings.read();

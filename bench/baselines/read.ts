@@ -1,6 +1,6 @@
 import { sign } from 'aws4';
 import Valkey from 'iovalkey';
-import { readSettings } from '../../lambdas/contract/settings';
+import { readSettings } from '../../core/wiring/settings';
 import { callTable } from './signed-fetch';
 
 const { region, cacheName, cacheHost, cachePort, cacheUser } = readSettings.read();

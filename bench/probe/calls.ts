@@ -1,5 +1,5 @@
 import type { APIGatewayProxyStructuredResultV2, CloudFrontResultResponse } from 'aws-lambda';
-import type { ReadResponse } from '../../lambdas/contract/read';
+import type { ReadResponse } from '../../core/wiring/read';
 import { expectEqual, linkAt, logKey } from '../links';
 import type { FunctionName, Job } from './probe';
 

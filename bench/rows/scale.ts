@@ -1,5 +1,5 @@
-import { DEFAULT_PAGE } from '../../lambdas/contract/limits';
-import type { LinkPage } from '../../lambdas/contract/schemas';
+import { DEFAULT_PAGE } from '../../core/api/limits';
+import type { LinkPage } from '../../core/api/schemas';
 import { type Benchmark, interleaved } from '../benchmark';
 import { expectEqual, linkAt } from '../links';
 import { load } from '../load';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { isKeyId, keyIdOf } from '../../lambdas/core/key';
+import { isKeyId, keyIdOf } from '../../core/access/key';
 import { changeEach } from '../change';
 import { apiCommand } from '../connection';
 import { CliError } from '../exit';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { MAX_GENERATED_LENGTH, STRATEGIES, type Strategy } from '../../lambdas/core/link';
+import { MAX_GENERATED_LENGTH, STRATEGIES, type Strategy } from '../../core/links/row';
 import { type ApiFlags, apiCommand, connect } from '../connection';
 import { CliError } from '../exit';
 import { show } from '../output';

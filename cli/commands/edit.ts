@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { ShortstackClient } from '../../client/client';
 import { ApiError } from '../../client/errors';
-import type { EditRequest, Link } from '../../lambdas/contract/schemas';
+import type { EditRequest, Link } from '../../core/api/schemas';
 import { type ApiFlags, apiCommand, connect } from '../connection';
 import { CliError } from '../exit';
 import { codeOf, LINK_ARGUMENT, showLink } from '../links';

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
-import type { Key } from '../../lambdas/contract/schemas';
-import { keyIdOf, SCOPES, type Scope } from '../../lambdas/core/key';
+import { keyIdOf, SCOPES, type Scope } from '../../core/access/key';
+import type { Key } from '../../core/api/schemas';
 import { type ApiFlags, apiCommand, connect } from '../connection';
 import { forEach } from '../failure';
 import { type Columns, printList } from '../listing';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { DEFAULT_PAGE, LIMITS } from '../../lambdas/contract/limits';
-import type { Link } from '../../lambdas/contract/schemas';
-import { STATUSES } from '../../lambdas/core/link';
+import { DEFAULT_PAGE, LIMITS } from '../../core/api/limits';
+import type { Link } from '../../core/api/schemas';
+import { STATUSES } from '../../core/links/row';
 import { type ApiFlags, apiCommand, connect } from '../connection';
 import { LINK_COLUMNS, pagesOf } from '../links';
 import { printList } from '../listing';

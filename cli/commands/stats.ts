@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Stats } from '../../lambdas/contract/schemas';
+import type { Stats } from '../../core/api/schemas';
 import { type ApiFlags, apiCommand, connect } from '../connection';
 import { codeOf, LINK_ARGUMENT } from '../links';
 import { print, printJson } from '../output';

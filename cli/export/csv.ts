@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Link } from '../../lambdas/contract/schemas';
+import type { Link } from '../../core/api/schemas';
 import { printable } from '../terminal';
 import { guarded } from './formula';
 

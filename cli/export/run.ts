@@ -1,4 +1,4 @@
-import { LIMITS } from '../../lambdas/contract/limits';
+import { LIMITS } from '../../core/api/limits';
 import { type ApiFlags, connect } from '../connection';
 import { counted } from '../counted';
 import { pagesOf } from '../links';

@@ -1,4 +1,4 @@
-import { codeFault } from '../../lambdas/core/code';
+import { codeFault } from '../../core/codes/code';
 import { CliError } from '../exit';
 import type { Body } from './header';
 import { isKnownName, type Meaning, NAMES, normalised, spellingsOf, VAGUE } from './names';

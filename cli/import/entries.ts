@@ -1,5 +1,5 @@
-import type { CreateRequest } from '../../lambdas/contract/schemas';
-import { canonicalPath, codeFault } from '../../lambdas/core/code';
+import type { CreateRequest } from '../../core/api/schemas';
+import { canonicalPath, codeFault } from '../../core/codes/code';
 import { counted } from '../counted';
 import { NO_DOMAIN, type Place, placesOf } from './addresses';
 import { Cells, type Layout } from './cells';

@@ -1,7 +1,7 @@
-import { LIMITS } from '../../lambdas/contract/limits';
-import type { CreateRequest } from '../../lambdas/contract/schemas';
-import { Problem } from '../../lambdas/core/problem';
-import { parseTarget } from '../../lambdas/core/target';
+import { LIMITS } from '../../core/api/limits';
+import { Problem } from '../../core/api/problem';
+import type { CreateRequest } from '../../core/api/schemas';
+import { parseTarget } from '../../core/links/target';
 import type { Cells } from './cells';
 import { type Notes, quoted } from './notes';
 import { type DateStyle, readDate } from './values/dates';

@@ -1,10 +1,10 @@
 import type { ShortstackClient } from '../../client/client';
 import { ApiError } from '../../client/errors';
-import { LIMITS } from '../../lambdas/contract/limits';
-import type { BatchResult, CreateRequest, Link, ProblemBody } from '../../lambdas/contract/schemas';
-import { normalisedUrl } from '../../lambdas/core/hash-code';
-import { statusOf } from '../../lambdas/core/link';
-import { parseTarget } from '../../lambdas/core/target';
+import { LIMITS } from '../../core/api/limits';
+import type { BatchResult, CreateRequest, Link, ProblemBody } from '../../core/api/schemas';
+import { normalisedUrl } from '../../core/codes/hash-code';
+import { statusOf } from '../../core/links/row';
+import { parseTarget } from '../../core/links/target';
 import type { Entry, Wanted } from './entries';
 import { quoted } from './notes';
 import type { ImportFlags } from './options';

@@ -1,8 +1,8 @@
 import http from 'node:http';
 import https from 'node:https';
-import { canonicalPath } from '../../lambdas/core/code';
-import { normalisedUrl } from '../../lambdas/core/hash-code';
-import { statusOf } from '../../lambdas/core/link';
+import { canonicalPath } from '../../core/codes/code';
+import { normalisedUrl } from '../../core/codes/hash-code';
+import { statusOf } from '../../core/links/row';
 import { CliError } from '../exit';
 import { describe, Probe, type Seen } from '../smoke/probe';
 import type { Wanted } from './entries';

@@ -1,4 +1,4 @@
-import { LIST_SHARDS } from '../../lambdas/core/link';
+import { LIST_SHARDS } from '../../core/links/row';
 import { ASSUMED } from './assumptions';
 import { clicksLoad, type Traffic, unitsPerEdgeRead } from './traffic';
 import type { Workload } from './workload';

@@ -1,7 +1,7 @@
 import type { ShortstackClient } from '../../client/client';
 import { ApiError } from '../../client/errors';
-import type { Health, Link } from '../../lambdas/contract/schemas';
-import { SLOT_COUNT } from '../../lambdas/core/owner';
+import type { Health, Link } from '../../core/api/schemas';
+import { SLOT_COUNT } from '../../core/regions/slots';
 import { Skipped } from './checklist';
 import { describe, type Probe } from './probe';
 import type { TestLinks } from './test-links';

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Link } from '../../lambdas/contract/schemas';
+import type { Link } from '../../core/api/schemas';
 import { type ApiFlags, connect, endpointsOf } from '../connection';
 import { counted } from '../counted';
 import { EXIT } from '../exit';

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { ShortstackClient } from '../../client/client';
 import { ApiError } from '../../client/errors';
-import type { CreateRequest, Link } from '../../lambdas/contract/schemas';
-import { slotOf } from '../../lambdas/core/owner';
+import type { CreateRequest, Link } from '../../core/api/schemas';
+import { slotOf } from '../../core/regions/slots';
 
 /** Even a run that is killed leaves nothing that redirects for longer. */
 const LIFETIME_MS = 3_600_000;

@@ -1,7 +1,7 @@
 import type { Agent } from 'node:http';
 import type { ShortstackClient } from '../../client/client';
-import type { Link } from '../../lambdas/contract/schemas';
-import { canonicalPath } from '../../lambdas/core/code';
+import type { Link } from '../../core/api/schemas';
+import { canonicalPath } from '../../core/codes/code';
 import { Skipped } from './checklist';
 import { describe, oneConnection, type Probe, type Seen } from './probe';
 import type { TestLinks } from './test-links';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { NewKey } from '../../lambdas/contract/schemas';
-import type { Scope } from '../../lambdas/core/key';
+import type { Scope } from '../../core/access/key';
+import type { NewKey } from '../../core/api/schemas';
 import { fromLocalInput } from '../format';
 import { useSession } from '../session';
 import { FormDialog } from '../ui/dialog';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Key, NewKey } from '../../lambdas/contract/schemas';
+import type { Key, NewKey } from '../../core/api/schemas';
 import { formatDay, formatMoment } from '../format';
 import { useLoad } from '../requests';
 import { linksHref } from '../route';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { EditRequest, Link } from '../../lambdas/contract/schemas';
+import type { EditRequest, Link } from '../../core/api/schemas';
 import { formatTarget } from '../format';
 import { changesBetween, type Draft, draftOf } from '../links/draft';
 import { DraftFields } from '../links/draft-fields';

@@ -1,4 +1,4 @@
-import type { Link } from '../../lambdas/contract/schemas';
+import type { Link } from '../../core/api/schemas';
 import { formatMoment, formatTarget } from '../format';
 import { ShortUrl, Status, Tags } from '../links/link-parts';
 import { hasCode, useLoad } from '../requests';

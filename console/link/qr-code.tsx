@@ -1,5 +1,5 @@
 import { useEffect } from 'preact/hooks';
-import type { Link } from '../../lambdas/contract/schemas';
+import type { Link } from '../../core/api/schemas';
 import { useAction, useLoad } from '../requests';
 import { useSession } from '../session';
 import { Icon } from '../ui/icon';

@@ -1,4 +1,4 @@
-import type { EditRequest, Link } from '../../lambdas/contract/schemas';
+import type { EditRequest, Link } from '../../core/api/schemas';
 import { fromLocalInput, toLocalInput } from '../format';
 
 /** A link as its form holds it. */

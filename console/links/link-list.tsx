@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Link, LinkPage } from '../../lambdas/contract/schemas';
+import type { Link, LinkPage } from '../../core/api/schemas';
 import { formatDay, formatTarget } from '../format';
 import { useAction, useLoad } from '../requests';
 import { type Filter, linkHref, linksHref } from '../route';

@@ -1,4 +1,4 @@
-import type { Link } from '../../lambdas/contract/schemas';
+import type { Link } from '../../core/api/schemas';
 import { linksHref } from '../route';
 
 export function ShortUrl({ link }: { link: Link }) {

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Link } from '../../lambdas/contract/schemas';
+import type { Link } from '../../core/api/schemas';
 import { type Filter, linksHref } from '../route';
 import { useSession } from '../session';
 import { Icon } from '../ui/icon';

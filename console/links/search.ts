@@ -1,6 +1,6 @@
 import type { ShortstackClient } from '../../client/client';
-import type { Link, LinkPage } from '../../lambdas/contract/schemas';
-import { readVisit } from '../../lambdas/core/code';
+import type { Link, LinkPage } from '../../core/api/schemas';
+import { readVisit } from '../../core/codes/code';
 import { hasCode } from '../requests';
 import type { Filter } from '../route';
 

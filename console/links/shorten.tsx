@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'preact/hooks';
 import { randomKey } from '../../client/transport';
-import type { Link } from '../../lambdas/contract/schemas';
+import type { Link } from '../../core/api/schemas';
 import { formatTarget } from '../format';
 import { useAction } from '../requests';
 import { linkHref } from '../route';

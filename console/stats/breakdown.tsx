@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Stats } from '../../lambdas/contract/schemas';
+import type { Stats } from '../../core/api/schemas';
 import { formatCount } from '../format';
 
 const FIRST_ROWS = 5;

@@ -1,4 +1,4 @@
-import type { Stats } from '../../lambdas/contract/schemas';
+import type { Stats } from '../../core/api/schemas';
 
 export const DAY_MS = 86_400_000;
 

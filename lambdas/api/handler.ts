@@ -1,12 +1,12 @@
 import middy, { type MiddlewareObj } from '@middy/core';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
-import { apiSettings } from '../contract/settings';
-import { Problem } from '../core/problem';
+import { Problem } from '../../core/api/problem';
+import { apiSettings } from '../../core/wiring/settings';
 import { cors } from './cors';
-import { problemFor } from './failure';
+import { problemFor } from './http/failure';
+import { problemReply, type Reply } from './http/reply';
+import { route } from './http/router';
 import { logger } from './log';
-import { problemReply, type Reply } from './reply';
-import { route } from './router';
 import { servicesFor } from './services';
 
 type Middleware = MiddlewareObj<APIGatewayProxyEventV2, Reply>;

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ApiSettings, HOST_RULES_FILE } from '../contract/settings';
-import type { HostRules } from '../core/hosts';
-import type { KeyRow } from '../core/key';
-import { Problem } from '../core/problem';
+import type { KeyRow } from '../../core/access/key';
+import { Problem } from '../../core/api/problem';
+import type { HostRules } from '../../core/links/hosts';
+import { type ApiSettings, HOST_RULES_FILE } from '../../core/wiring/settings';
+import { Metrics } from '../aws/metrics';
+import { readSecret } from '../aws/secrets';
 import { AllowanceStore } from '../stores/allowance';
 import { CounterStore } from '../stores/counter';
 import { DeploymentStore } from '../stores/deployment';
@@ -11,11 +13,9 @@ import { IdempotencyStore } from '../stores/idempotency';
 import { KeyStore } from '../stores/keys';
 import { LinkList } from '../stores/link-list';
 import { LinkStore } from '../stores/links';
-import { Counts } from '../stores/metrics';
-import { readSecret } from '../stores/secrets';
 import { StatsStore } from '../stores/stats';
-import { Leases } from './lease';
-import { RateLimiter } from './rate-limit';
+import { RateLimiter } from './access/rate-limit';
+import { Leases } from './codes/lease';
 import { Memory, remember } from './remember';
 
 /** A revoked or rotated key must stop working within a minute. */
@@ -34,7 +34,7 @@ export interface Services {
   readonly issuedKeys: Memory<KeyRow | undefined>;
   readonly idempotency: IdempotencyStore;
   readonly rateLimiter: RateLimiter;
-  readonly counts: Counts;
+  readonly metrics: Metrics;
   /** Absent where clicks are not counted. */
   readonly stats?: StatsStore;
   adminKey(): Promise<string>;
@@ -61,7 +61,7 @@ export function servicesFor(settings: ApiSettings): Services {
     issuedKeys: new Memory(KEY_MS, (id) => keys.get(id)),
     idempotency: new IdempotencyStore(stateTable, region),
     rateLimiter: new RateLimiter(new AllowanceStore(stateTable, region), settings.rateLimit),
-    counts: new Counts(settings.deployment),
+    metrics: new Metrics(settings.deployment),
     stats: settings.statsTable === null ? undefined : new StatsStore(settings.statsTable, regionMap.home),
     adminKey: remember(KEY_MS, () => readSecret(settings.adminKeySecret, region)),
     codeSecret: remember(Number.POSITIVE_INFINITY, () => readSecret(settings.codeSecret, region)),

@@ -1,8 +1,13 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import type { DynamoDBRecord, DynamoDBStreamEvent, SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
-import { type EraseMessage, type PurgeMessage, type RetryMessage, SECOND_ERASE_SECONDS } from '../contract/messages';
-import { changesSettings } from '../contract/settings';
-import { Queue } from '../stores/queue';
+import {
+  type EraseMessage,
+  type PurgeMessage,
+  type RetryMessage,
+  SECOND_ERASE_SECONDS,
+} from '../../core/wiring/messages';
+import { changesSettings } from '../../core/wiring/settings';
+import { Queue } from '../aws/queue';
 import { endedLink, readChange } from './record';
 import { refreshCache } from './refresh';
 

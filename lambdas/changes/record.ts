@@ -1,8 +1,8 @@
 import type { AttributeValue } from '@aws-sdk/client-dynamodb';
 import { unmarshall } from '@aws-sdk/util-dynamodb';
 import type { DynamoDBRecord } from 'aws-lambda';
-import { codeFault } from '../core/code';
-import { destinationOf } from '../core/destination';
+import { codeFault } from '../../core/codes/code';
+import { destinationOf } from '../../core/links/destination';
 
 export interface Change {
   /** Set when a cache may hold an older answer for this code. */

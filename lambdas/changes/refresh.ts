@@ -1,6 +1,6 @@
 import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
-import type { RefreshRequest } from '../contract/read';
-import { CLIENT_LIMITS, reach, StoreUnavailable } from '../stores/aws';
+import type { RefreshRequest } from '../../core/wiring/read';
+import { CLIENT_LIMITS, reach, StoreUnavailable } from '../aws/clients';
 
 const STORE = 'The read service';
 

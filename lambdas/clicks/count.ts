@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { LinkRow } from '../core/link';
-import { type Addition, countsOf, type Visitor } from '../core/stats';
+import type { LinkRow } from '../../core/links/row';
+import { type Addition, countsOf, type Visitor } from '../../core/stats/counts';
+import type { Metrics } from '../aws/metrics';
 import type { LinkStore } from '../stores/links';
 import { BadLogFile } from '../stores/log-files';
-import type { Counts } from '../stores/metrics';
 import type { StatsStore } from '../stores/stats';
 import { type Clicks, segmentsOf } from './segment';
 import { outlastThrottling } from './throttling';
@@ -17,7 +17,7 @@ export interface Stores {
   readonly region: string;
   readonly links: LinkStore;
   readonly stats: StatsStore;
-  readonly metrics: Counts;
+  readonly metrics: Metrics;
 }
 
 function* batches<T>(items: readonly T[]): Generator<T[]> {

@@ -1,12 +1,12 @@
 import { unescape as decode } from 'node:querystring';
 import { Logger } from '@aws-lambda-powertools/logger';
 import type { S3Event, SQSEvent } from 'aws-lambda';
-import type { EraseMessage } from '../contract/messages';
-import { clicksSettings } from '../contract/settings';
+import type { EraseMessage } from '../../core/wiring/messages';
+import { clicksSettings } from '../../core/wiring/settings';
+import { Metrics } from '../aws/metrics';
+import { Queue } from '../aws/queue';
 import { LinkStore } from '../stores/links';
 import { BadLogFile, LogFiles } from '../stores/log-files';
-import { Counts } from '../stores/metrics';
-import { Queue } from '../stores/queue';
 import { StatsStore } from '../stores/stats';
 import { countFile, type Stores } from './count';
 import { outlastThrottling } from './throttling';
@@ -20,7 +20,7 @@ const stores: Stores = {
   region,
   links: new LinkStore(settings.linksTable, settings.regionMap),
   stats: new StatsStore(settings.statsTable, region),
-  metrics: new Counts(settings.deployment),
+  metrics: new Metrics(settings.deployment),
 };
 
 async function count(record: S3Event['Records'][number]): Promise<void> {

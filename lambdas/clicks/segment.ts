@@ -1,7 +1,7 @@
 import { unescape as decode } from 'node:querystring';
-import type { LogRecord } from '../contract/access-log';
-import { readVisit } from '../core/code';
-import type { Visitor } from '../core/stats';
+import { readVisit } from '../../core/codes/code';
+import type { LogRecord } from '../../core/stats/access-log';
+import type { Visitor } from '../../core/stats/counts';
 import { linesOf } from './lines';
 import { memo } from './memo';
 import { visitorOf } from './visitor';

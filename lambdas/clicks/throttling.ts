@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { StoreUnavailable } from '../stores/aws';
+import { StoreUnavailable } from '../aws/clients';
 
 /** The pauses add up to about a minute. A table that throttles for longer is left alone until the queue's next try. */
 const ATTEMPTS = 20;

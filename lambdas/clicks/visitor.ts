@@ -1,9 +1,9 @@
 import { unescape as decode } from 'node:querystring';
 import Bowser from 'bowser';
 import { isbot } from 'isbot';
-import type { LogRecord } from '../contract/access-log';
-import { hostOf, urlOf } from '../core/hosts';
-import { DIRECT, UNKNOWN, type Visitor } from '../core/stats';
+import { hostOf, urlOf } from '../../core/links/hosts';
+import type { LogRecord } from '../../core/stats/access-log';
+import { DIRECT, UNKNOWN, type Visitor } from '../../core/stats/counts';
 import { memo } from './memo';
 
 /** Bowser makes a name out of any text, which would let visitors grow a row without end. */

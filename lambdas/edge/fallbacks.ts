@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EDGE_METRIC_REGION, METRIC_DIMENSION, METRIC_NAMESPACE, type MetricName } from '../contract/metrics';
-import { HEDGE_MS, LOOK_UP_MS } from '../contract/read';
-import { callAws } from '../signed/aws-call';
+import { EDGE_METRIC_REGION, METRIC_DIMENSION, METRIC_NAMESPACE, type MetricName } from '../../core/wiring/metrics';
+import { HEDGE_MS, LOOK_UP_MS } from '../../core/wiring/read';
+import { callAws } from '../aws/signed-call';
 import { log } from './log';
 
 const NAME: MetricName = 'EdgeFallbacks';

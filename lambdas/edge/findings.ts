@@ -1,5 +1,5 @@
-import type { Destination } from '../core/destination';
-import { isLive } from '../core/redirect';
+import type { Destination } from '../../core/links/destination';
+import { isLive } from '../../core/links/resolve';
 import type { Source } from './sources';
 
 export interface Verdict {

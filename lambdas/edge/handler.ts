@@ -1,9 +1,9 @@
 import type { CloudFrontRequest, CloudFrontRequestEvent, CloudFrontResultResponse } from 'aws-lambda';
-import { LOOK_UP_MS } from '../contract/read';
-import { type EdgeSettings, edgeSettings } from '../contract/settings';
-import { readVisit } from '../core/code';
-import type { Destination } from '../core/destination';
-import { answerFor, UNKNOWN_SECONDS } from '../core/redirect';
+import { readVisit } from '../../core/codes/code';
+import type { Destination } from '../../core/links/destination';
+import { answerFor, UNKNOWN_SECONDS } from '../../core/links/resolve';
+import { LOOK_UP_MS } from '../../core/wiring/read';
+import { type EdgeSettings, edgeSettings } from '../../core/wiring/settings';
 import { countFallback, reportFallbacks } from './fallbacks';
 import { FILES } from './files';
 import { log } from './log';

@@ -1,9 +1,9 @@
-import { HEDGE_MS, LOOK_UP_MS } from '../contract/read';
-import type { EdgeSettings } from '../contract/settings';
-import type { Destination } from '../core/destination';
-import { nearestFirst } from '../core/nearest';
-import { authoritiesOf } from '../core/owner';
-import { connections } from '../signed/connections';
+import type { Destination } from '../../core/links/destination';
+import { nearestFirst } from '../../core/regions/nearest';
+import { authoritiesOf } from '../../core/regions/slots';
+import { HEDGE_MS, LOOK_UP_MS } from '../../core/wiring/read';
+import type { EdgeSettings } from '../../core/wiring/settings';
+import { connections } from '../aws/connections';
 import { Findings, type Verdict } from './findings';
 import { readService, replica, type Source } from './sources';
 import { Suspects } from './suspects';

@@ -1,5 +1,5 @@
 import type { CloudFrontHeaders, CloudFrontResultResponse } from 'aws-lambda';
-import { cacheControl } from '../core/redirect';
+import { cacheControl } from '../../core/links/resolve';
 import { type PageStatus, page } from './pages';
 
 function headersOf(values: Record<string, string>): CloudFrontHeaders {

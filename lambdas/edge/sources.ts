@@ -1,7 +1,7 @@
-import { LOOK_UP_MS, type ReadRequest, type ReadResponse } from '../contract/read';
-import type { Destination } from '../core/destination';
-import { callAws, hostOf } from '../signed/aws-call';
-import { readDestination } from '../signed/destination';
+import type { Destination } from '../../core/links/destination';
+import { LOOK_UP_MS, type ReadRequest, type ReadResponse } from '../../core/wiring/read';
+import { callAws, hostOf } from '../aws/signed-call';
+import { readDestination } from '../stores/destination';
 
 /** A place to ask for a link. It gives nothing if it has no such row, and throws if it cannot tell. */
 export interface Source {

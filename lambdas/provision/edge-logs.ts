@@ -4,8 +4,8 @@ import {
   PutRetentionPolicyCommand,
   TagResourceCommand,
 } from '@aws-sdk/client-cloudwatch-logs';
-import type { Provisions } from '../contract/provision';
-import { CLIENT_LIMITS } from '../stores/aws';
+import type { Provisions } from '../../core/wiring/provision';
+import { CLIENT_LIMITS } from '../aws/clients';
 import { logger } from './log';
 import type { Provider } from './provider';
 

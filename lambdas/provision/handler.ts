@@ -1,5 +1,5 @@
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
-import type { ProvisionProperties, Provisions } from '../contract/provision';
+import type { ProvisionProperties, Provisions } from '../../core/wiring/provision';
 import { recordDeployment } from './deployment';
 import { prepareEdgeLogs } from './edge-logs';
 import { logger } from './log';

@@ -1,4 +1,4 @@
-import type { Provisions } from '../contract/provision';
+import type { Provisions } from '../../core/wiring/provision';
 
 export interface Provided {
   /** The resource's physical id. */

@@ -1,6 +1,6 @@
-import type { Holders } from '../core/owner';
+import type { Holders } from '../../core/regions/slots';
+import { describeTable } from '../aws/table';
 import { DeploymentStore } from '../stores/deployment';
-import { describeTable } from '../stores/table';
 import type { Provider } from './provider';
 
 class UnsafeSlotMove extends Error {

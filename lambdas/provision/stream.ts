@@ -1,5 +1,5 @@
-import { LIST_INDEXES } from '../contract/indexes';
-import { describeTable } from '../stores/table';
+import { LIST_INDEXES } from '../../core/wiring/indexes';
+import { describeTable } from '../aws/table';
 import type { Provider } from './provider';
 
 class UnfitTable extends Error {

@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { Logger } from '@aws-lambda-powertools/logger';
 import { CloudFrontClient, CreateInvalidationCommand } from '@aws-sdk/client-cloudfront';
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
-import type { PurgeMessage } from '../contract/messages';
-import { purgeSettings } from '../contract/settings';
-import { codeFault } from '../core/code';
-import { PurgeBudget } from '../core/purge';
-import { CLIENT_LIMITS } from '../stores/aws';
+import { codeFault } from '../../core/codes/code';
+import { PurgeBudget } from '../../core/links/purge';
+import type { PurgeMessage } from '../../core/wiring/messages';
+import { purgeSettings } from '../../core/wiring/settings';
+import { CLIENT_LIMITS } from '../aws/clients';
 
 const { distributionId } = purgeSettings.read();
 const logger = new Logger({ serviceName: 'purge' });

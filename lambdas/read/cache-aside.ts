@@ -1,6 +1,6 @@
-import { type Destination, MalformedRow } from '../core/destination';
+import { type Destination, MalformedRow } from '../../core/links/destination';
+import type { Metrics } from '../aws/metrics';
 import type { DestinationCache } from '../stores/cache';
-import type { Counts } from '../stores/metrics';
 
 /** After a failure, visits skip the cache for this long instead of each waiting for it. */
 const REST_MS = 5000;
@@ -14,13 +14,13 @@ export class CacheAside {
   constructor(
     private readonly cache: DestinationCache,
     private readonly replica: Replica,
-    private readonly counts: Counts,
+    private readonly metrics: Metrics,
     private readonly onCacheFailure: (error: unknown) => void,
   ) {}
 
   async find(code: string): Promise<Destination | undefined> {
     const cached = await this.tryCache(() => this.cache.get(code));
-    this.counts.add(cached ? 'CacheHits' : 'CacheMisses');
+    this.metrics.add(cached ? 'CacheHits' : 'CacheMisses');
     if (cached) return cached;
     const stored = await this.replica(code, { consistent: false });
     // Absence is not cached: a new link must work at once.
@@ -43,7 +43,7 @@ export class CacheAside {
       return await use();
     } catch (error) {
       this.restUntil = Date.now() + REST_MS;
-      this.counts.report('CacheErrors');
+      this.metrics.report('CacheErrors');
       this.onCacheFailure(error);
       return undefined;
     }

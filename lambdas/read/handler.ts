@@ -1,10 +1,10 @@
 import { Logger } from '@aws-lambda-powertools/logger';
-import type { ReadRequest, ReadResponse, RefreshRequest } from '../contract/read';
-import { readSettings } from '../contract/settings';
-import { readDestination } from '../signed/destination';
+import type { ReadRequest, ReadResponse, RefreshRequest } from '../../core/wiring/read';
+import { readSettings } from '../../core/wiring/settings';
+import { Metrics } from '../aws/metrics';
+import { Valkey } from '../aws/valkey';
 import { DestinationCache } from '../stores/cache';
-import { Counts } from '../stores/metrics';
-import { Valkey } from '../stores/valkey';
+import { readDestination } from '../stores/destination';
 import { CacheAside } from './cache-aside';
 
 /** There is one attempt: the edge function falls back to the table itself, and `changes` repeats a refresh. */
@@ -17,7 +17,7 @@ const replica = { table: settings.linksTable, region: settings.region };
 const links = new CacheAside(
   new DestinationCache(new Valkey(settings), settings.entrySeconds),
   (code, options) => readDestination({ ...replica, ...options }, code, TABLE_TIMEOUT_MS),
-  new Counts(settings.deployment),
+  new Metrics(settings.deployment),
   (error) => logger.warn('Valkey failed, so the table answers', { error }),
 );
 

@@ -1,6 +1,6 @@
 import type { CloudFrontRequest, CloudFrontRequestEvent } from 'aws-lambda';
-import { routerSettings } from '../contract/settings';
-import { nearestFirst } from '../core/nearest';
+import { nearestFirst } from '../../core/regions/nearest';
+import { routerSettings } from '../../core/wiring/settings';
 
 /** Sends an API call to the nearest region. An origin group cannot, since it fails over only for reads. */
 export async function handler(event: CloudFrontRequestEvent): Promise<CloudFrontRequest> {

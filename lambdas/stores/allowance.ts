@@ -1,4 +1,4 @@
-import { Table } from './table';
+import { Table } from '../aws/table';
 
 /** How much of its allowance each key has leased, by window, in the region's own table. */
 export class AllowanceStore {

@@ -1,5 +1,5 @@
-import type { Destination } from '../core/destination';
-import type { Valkey } from './valkey';
+import type { Destination } from '../../core/links/destination';
+import type { Valkey } from '../aws/valkey';
 
 /** An empty text stands for no entry, in what is expected and in what is written. */
 const SWAP_IF_UNCHANGED = `

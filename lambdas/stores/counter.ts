@@ -1,4 +1,4 @@
-import { Table } from './table';
+import { Table } from '../aws/table';
 
 /** A slot's counter, in the region's own table. */
 export class CounterStore {

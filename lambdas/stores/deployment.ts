@@ -1,5 +1,5 @@
-import type { Holders } from '../core/owner';
-import { Table } from './table';
+import type { Holders } from '../../core/regions/slots';
+import { Table } from '../aws/table';
 
 /** What the last finished deploy knew. */
 export interface Deployment {

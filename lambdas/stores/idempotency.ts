@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { IDEMPOTENCY_MS, type Plan } from '../core/writes';
-import { type Condition, Table } from './table';
+import { IDEMPOTENCY_MS, type Plan } from '../../core/links/writes';
+import { type Condition, Table } from '../aws/table';
 
 /** What is kept of a request with an Idempotency-Key. */
 export interface IdempotencyRecord extends Plan {

@@ -1,5 +1,5 @@
-import type { KeyRow } from '../core/key';
-import { type Condition, Table } from './table';
+import type { KeyRow } from '../../core/access/key';
+import { type Condition, Table } from '../aws/table';
 
 const kind = 'key';
 const PAGE = 500;

@@ -1,6 +1,6 @@
-import { LIST_INDEXES } from '../contract/indexes';
-import { LIST_SHARDS, type LinkRow, ownerShard, type Row } from '../core/link';
-import { Table } from './table';
+import { LIST_SHARDS, type LinkRow, ownerShard, type Row } from '../../core/links/row';
+import { LIST_INDEXES } from '../../core/wiring/indexes';
+import { Table } from '../aws/table';
 
 export type Entry = Pick<LinkRow, 'short_code' | 'list_key'>;
 

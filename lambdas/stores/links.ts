@@ -1,7 +1,7 @@
-import type { Row } from '../core/link';
-import { authoritiesOf, ownerOf, type RegionMap } from '../core/owner';
-import { Problem } from '../core/problem';
-import { type Condition, Table } from './table';
+import { Problem } from '../../core/api/problem';
+import type { Row } from '../../core/links/row';
+import { authoritiesOf, type RegionMap, writerRegion } from '../../core/regions/slots';
+import { type Condition, Table } from '../aws/table';
 
 /** The links table, with each code's reads and writes sent to the replica that owns it. */
 export class LinkStore {
@@ -45,7 +45,7 @@ export class LinkStore {
   }
 
   private ownerReplica(code: string): Table<Row> {
-    const owner = ownerOf(code, this.map);
+    const owner = writerRegion(code, this.map);
     if (!owner) throw new Problem('slot_paused', 'This code is moving between regions, and cannot be written now.');
     return this.replica(owner);
   }

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { GetObjectCommand, S3Client } from '@aws-sdk/client-s3';
-import { clientSettings, reach } from './aws';
+import { clientSettings, reach } from '../aws/clients';
 
 /** CloudWatch starts a new file at 75 MB. */
 const MAX_FILE_MEGABYTES = 200;

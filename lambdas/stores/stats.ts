@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Addition, type DayRow, withAddition } from '../core/stats';
-import { StoreUnavailable } from './aws';
-import { Table } from './table';
+import { type Addition, type DayRow, withAddition } from '../../core/stats/counts';
+import { StoreUnavailable } from '../aws/clients';
+import { Table } from '../aws/table';
 
 const ATTEMPTS = 20;
 

@@ -1,5 +1,5 @@
-import type { RateLimitSettings } from '../../lambdas/contract/settings';
-import { type HostRules, parseHost, urlOf } from '../../lambdas/core/hosts';
+import { type HostRules, parseHost, urlOf } from '../../core/links/hosts';
+import type { RateLimitSettings } from '../../core/wiring/settings';
 import type { UrlShortenerProps } from '../props';
 import { InvalidProp, wholeNumber } from './checks';
 

@@ -9,10 +9,10 @@ import {
   Token,
 } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import type { CodeSettings, RateLimitSettings } from '../../lambdas/contract/settings';
-import type { HostRules } from '../../lambdas/core/hosts';
-import { MAX_GENERATED_LENGTH, STRATEGIES } from '../../lambdas/core/link';
-import type { RegionMap } from '../../lambdas/core/owner';
+import type { HostRules } from '../../core/links/hosts';
+import { MAX_GENERATED_LENGTH, STRATEGIES } from '../../core/links/row';
+import type { RegionMap } from '../../core/regions/slots';
+import type { CodeSettings, RateLimitSettings } from '../../core/wiring/settings';
 import type { ExistingResources, UrlShortenerProps } from '../props';
 import { corsOriginsOf, hostRulesOf, rateLimitOf } from './abuse';
 import { InvalidProp, seconds, wholeNumber } from './checks';

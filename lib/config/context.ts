@@ -1,7 +1,7 @@
 import { Duration, PermissionsBoundary, Size } from 'aws-cdk-lib';
 import { en } from 'zod/locales';
 import * as z from 'zod/mini';
-import { STRATEGIES } from '../../lambdas/core/link';
+import { STRATEGIES } from '../../core/links/row';
 import type { UrlShortenerProps } from '../props';
 import { InvalidProp } from './checks';
 

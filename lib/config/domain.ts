@@ -1,6 +1,6 @@
 import type { HostedZoneAttributes } from 'aws-cdk-lib/aws-route53';
-import { isWithin, parseHost } from '../../lambdas/core/hosts';
-import { parseTarget, refuseOwnDomain } from '../../lambdas/core/target';
+import { isWithin, parseHost } from '../../core/links/hosts';
+import { parseTarget, refuseOwnDomain } from '../../core/links/target';
 import type { RedirectOptions, UrlShortenerProps } from '../props';
 import { regionOf } from './by-region';
 import { InvalidProp, wholeNumber } from './checks';

@@ -1,4 +1,4 @@
-import { type RegionMap, SLOT_COUNT } from '../../lambdas/core/owner';
+import { type RegionMap, SLOT_COUNT } from '../../core/regions/slots';
 import type { UrlShortenerProps } from '../props';
 import { InvalidProp, wholeNumber } from './checks';
 

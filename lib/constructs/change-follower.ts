@@ -2,7 +2,7 @@ import { Duration, Stack } from 'aws-cdk-lib';
 import { type IFunction, StartingPosition } from 'aws-cdk-lib/aws-lambda';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import { changesSettings } from '../../lambdas/contract/settings';
+import { changesSettings } from '../../core/wiring/settings';
 import type { Config } from '../config/config';
 import { EDGE_REGION } from '../config/regions';
 import { acknowledge } from './acknowledge';

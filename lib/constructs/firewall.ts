@@ -1,6 +1,6 @@
 import { CfnWebACL } from 'aws-cdk-lib/aws-wafv2';
 import type { Construct } from 'constructs';
-import { API_PATH_PATTERNS } from '../../lambdas/contract/routes';
+import { API_PATH_PATTERNS } from '../../core/api/routes';
 
 /** A sampled request would show its Authorization header to everyone who can open the WAF console. */
 const visibility = (metricName: string): CfnWebACL.VisibilityConfigProperty => ({

@@ -1,6 +1,6 @@
 import { CustomResource, Duration, Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import type { ProvisionProperties, Provisions } from '../../lambdas/contract/provision';
+import type { ProvisionProperties, Provisions } from '../../core/wiring/provision';
 import type { Config } from '../config/config';
 import type { BundledFunction } from './bundled-function';
 import { regionalFunction } from './regional-function';

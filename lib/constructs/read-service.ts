@@ -4,7 +4,7 @@ import { CfnServerlessCache, CfnUser, CfnUserGroup } from 'aws-cdk-lib/aws-elast
 import { Effect, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { readSettings } from '../../lambdas/contract/settings';
+import { readSettings } from '../../core/wiring/settings';
 import type { CacheConfig, Config } from '../config/config';
 import { cacheNameOf } from '../config/names';
 import { acknowledge } from './acknowledge';

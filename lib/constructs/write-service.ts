@@ -5,10 +5,10 @@ import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { CONSOLE_ROUTES } from '../../lambdas/contract/console';
-import { LIST_INDEXES } from '../../lambdas/contract/indexes';
-import { ROUTES } from '../../lambdas/contract/routes';
-import { apiSettings, HOST_RULES_FILE } from '../../lambdas/contract/settings';
+import { ROUTES } from '../../core/api/routes';
+import { CONSOLE_ROUTES } from '../../core/wiring/console';
+import { LIST_INDEXES } from '../../core/wiring/indexes';
+import { apiSettings, HOST_RULES_FILE } from '../../core/wiring/settings';
 import type { Config } from '../config/config';
 import { acknowledge } from './acknowledge';
 import { Arns } from './arns';

@@ -1,6 +1,6 @@
 import { Arn, ArnFormat } from 'aws-cdk-lib';
 import type { IMetric } from 'aws-cdk-lib/aws-cloudwatch';
-import { LIST_INDEXES } from '../../lambdas/contract/indexes';
+import { LIST_INDEXES } from '../../core/wiring/indexes';
 import type { Config } from '../config/config';
 import { aws, deadLetters, math, ours, queueAge, total, type Watch } from './watch';
 

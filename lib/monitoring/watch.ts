@@ -1,6 +1,6 @@
 import { Duration } from 'aws-cdk-lib';
 import { type IMetric, MathExpression, Metric } from 'aws-cdk-lib/aws-cloudwatch';
-import { METRIC_DIMENSION, METRIC_NAMESPACE, type MetricName } from '../../lambdas/contract/metrics';
+import { METRIC_DIMENSION, METRIC_NAMESPACE, type MetricName } from '../../core/wiring/metrics';
 
 const period = Duration.minutes(5);
 

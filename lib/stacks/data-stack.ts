@@ -10,8 +10,8 @@ import {
 } from 'aws-cdk-lib/aws-dynamodb';
 import { type ISecret, Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { Construct } from 'constructs';
-import { LIST_INDEXES } from '../../lambdas/contract/indexes';
-import { holdersOf, type RegionSlot } from '../../lambdas/core/owner';
+import { holdersOf, type RegionSlot } from '../../core/regions/slots';
+import { LIST_INDEXES } from '../../core/wiring/indexes';
 import type { Config } from '../config/config';
 import { acknowledge } from '../constructs/acknowledge';
 import { Arns } from '../constructs/arns';

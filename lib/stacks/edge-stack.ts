@@ -2,7 +2,7 @@ import { CfnOutput, Stack } from 'aws-cdk-lib';
 import type { Distribution } from 'aws-cdk-lib/aws-cloudfront';
 import type { Dashboard } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Construct } from 'constructs';
-import { holdersOf } from '../../lambdas/core/owner';
+import { holdersOf } from '../../core/regions/slots';
 import type { Config } from '../config/config';
 import { EDGE_REGION } from '../config/regions';
 import { Arns } from '../constructs/arns';

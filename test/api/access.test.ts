@@ -1,5 +1,5 @@
-import { ROUTES } from '../../lambdas/contract/routes';
-import { SCOPES } from '../../lambdas/core/key';
+import { SCOPES } from '../../core/access/key';
+import { ROUTES } from '../../core/api/routes';
 import { eventually, sleep } from '../support/pace';
 import { EU, US } from '../support/regions';
 import { useLaggingRegions } from '../support/stack';

@@ -1,4 +1,4 @@
-import { counterCode } from '../../lambdas/core/slot-code';
+import { counterCode } from '../../core/codes/slot-code';
 import { synthesise } from '../support/assembly';
 import { inParallel } from '../support/pace';
 import { isLease, withStack } from '../support/stack';

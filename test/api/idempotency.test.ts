@@ -1,4 +1,4 @@
-import { REMEMBERED_WRITES } from '../../lambdas/core/writes';
+import { REMEMBERED_WRITES } from '../../core/links/writes';
 import { inParallel, tally } from '../support/pace';
 import { is, isLinkGet, isLinkPut, useStack } from '../support/stack';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { openApiDocument } from '../../lambdas/contract/openapi';
-import { PROBLEM_STATUS } from '../../lambdas/core/problem';
+import { openApiDocument } from '../../core/api/openapi';
+import { PROBLEM_STATUS } from '../../core/api/problem';
 import { root } from '../support/assembly';
 import { checkAgainstOpenApi } from '../support/contract';
 import { useStack } from '../support/stack';

@@ -1,6 +1,6 @@
-import { ALPHABET } from '../../lambdas/core/base62';
-import { hashCode } from '../../lambdas/core/hash-code';
-import { slotOf } from '../../lambdas/core/owner';
+import { ALPHABET } from '../../core/codes/base62';
+import { hashCode } from '../../core/codes/hash-code';
+import { slotOf } from '../../core/regions/slots';
 import { inParallel, sleep, tally } from '../support/pace';
 import { isLinkPut, useStack } from '../support/stack';
 

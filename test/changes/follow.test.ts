@@ -1,5 +1,5 @@
-import { PURGE_DELAY_SECONDS } from '../../lambdas/contract/messages';
-import { PATHS_PER_MINUTE } from '../../lambdas/core/purge';
+import { PATHS_PER_MINUTE } from '../../core/links/purge';
+import { PURGE_DELAY_SECONDS } from '../../core/wiring/messages';
 import { eventually, inParallel, sleep } from '../support/pace';
 import { EU, US } from '../support/regions';
 import { describeWithValkey, is } from '../support/stack';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
-import { ROUTES } from '../../lambdas/contract/routes';
+import { ROUTES } from '../../core/api/routes';
 import { eventually } from '../support/pace';
 
 const executablePath = process.env.SHORTSTACK_TEST_CHROMIUM;

@@ -1,4 +1,4 @@
-import { ownerOf } from '../../lambdas/core/owner';
+import { writerRegion } from '../../core/regions/slots';
 import { byCode, isAcknowledged, overlap } from './history';
 import { isSequential } from './model';
 
@@ -19,7 +19,7 @@ function visitFault(visit, link, { history, map, visitsByCode }) {
     return visit.canonical && visitsByCode.get(visit.code).some(isKept) ? undefined : 'was unknown';
   }
   const dead = history.outages.filter((outage) => overlap(outage, visit)).map(({ region }) => region);
-  if (!dead.includes(ownerOf(visit.code, map))) return 'failed though its owner was reachable';
+  if (!dead.includes(writerRegion(visit.code, map))) return 'failed though its owner was reachable';
   const copies = Object.entries(history.arrivals.get(visit.code));
   if (copies.some(([region, at]) => at < visit.start && !dead.includes(region))) return 'failed though replicated';
   return visit.status === 503 ? undefined : 'failed with another status than 503';

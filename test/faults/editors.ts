@@ -1,5 +1,5 @@
 import { ShortstackClient, ShortstackError } from '../../client';
-import { CLIENT_LIMITS } from '../../lambdas/stores/aws';
+import { CLIENT_LIMITS } from '../../lambdas/aws/clients';
 import { sleep } from '../support/pace';
 import { openProxy } from '../support/proxy';
 import { isLinkPut } from '../support/stack';

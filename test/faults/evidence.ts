@@ -1,4 +1,4 @@
-import { ownerOf, slotOf } from '../../lambdas/core/owner';
+import { slotOf, writerRegion } from '../../core/regions/slots';
 import { AP, US } from '../support/regions';
 import { counterCreatesBesideOutages } from './checker';
 import { byCode, isAcknowledged, overlap } from './history';
@@ -23,7 +23,7 @@ export function tracesOfFaults(history, seen, map) {
       return strategy === 'counter' && link?.kind === kind && link.end < at;
     });
   const ownerIsDead = (visit) =>
-    outages.some((outage) => outage.region === ownerOf(visit.code, map) && within(outage, visit.start));
+    outages.some((outage) => outage.region === writerRegion(visit.code, map) && within(outage, visit.start));
   const moving = creates.filter(({ code }) => code && slotOf(code) === 2);
   const isPaused = ({ problem }) => problem === 'slot_paused';
   /** Answers from an instance with the old map, after one in its region had answered by the new map. */

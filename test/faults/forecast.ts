@@ -1,5 +1,5 @@
-import { LEASE_SIZE } from '../../lambdas/api/lease';
-import { counterCode } from '../../lambdas/core/slot-code';
+import { counterCode } from '../../core/codes/slot-code';
+import { LEASE_SIZE } from '../../lambdas/api/codes/lease';
 import { isLinkPut } from '../support/stack';
 
 /** Follows each region's counter, and gives a function that tells the code which a region is about to generate. */

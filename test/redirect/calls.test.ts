@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, get } from 'node:https';
-import { HEDGE_MS } from '../../lambdas/contract/read';
-import { Connections, MAX_IDLE_MS } from '../../lambdas/signed/connections';
+import { HEDGE_MS } from '../../core/wiring/read';
+import { Connections, MAX_IDLE_MS } from '../../lambdas/aws/connections';
 import { Authority } from '../../local/network/authority';
 import { listen } from '../../local/network/listener';
 import { eventually, inParallel, sleep, tally } from '../support/pace';

@@ -1,5 +1,5 @@
-import { hashCode } from '../../lambdas/core/hash-code';
-import { slotOf } from '../../lambdas/core/owner';
+import { hashCode } from '../../core/codes/hash-code';
+import { slotOf } from '../../core/regions/slots';
 import { aliasIn, EU, TWO_REGIONS, US } from '../support/regions';
 import { isLinkPut, useStack } from '../support/stack';
 

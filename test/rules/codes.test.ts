@@ -1,9 +1,9 @@
 import fc from 'fast-check';
-import { ALPHABET, toBase62 } from '../../lambdas/core/base62';
-import { canonicalPath, codeFault, parseAlias, readVisit } from '../../lambdas/core/code';
-import { slotOf } from '../../lambdas/core/owner';
-import { permute } from '../../lambdas/core/permutation';
-import { counterCode, slotShare } from '../../lambdas/core/slot-code';
+import { ALPHABET, toBase62 } from '../../core/codes/base62';
+import { canonicalPath, codeFault, parseAlias, readVisit } from '../../core/codes/code';
+import { permute } from '../../core/codes/permutation';
+import { counterCode, slotShare } from '../../core/codes/slot-code';
+import { slotOf } from '../../core/regions/slots';
 import { holds } from '../support/property';
 
 const numberOf = (code) => [...code].reduce((value, digit) => value * 62n + BigInt(ALPHABET.indexOf(digit)), 0n);

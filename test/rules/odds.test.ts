@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { hashCode, hashInputs } from '../../lambdas/core/hash-code';
-import { chanceCodeIsTaken, chanceOfAnyCollision, linksForEvenOdds } from '../../lambdas/core/odds';
-import { slotOf } from '../../lambdas/core/owner';
-import { randomCode } from '../../lambdas/core/slot-code';
+import { hashCode, hashInputs } from '../../core/codes/hash-code';
+import { chanceCodeIsTaken, chanceOfAnyCollision, linksForEvenOdds } from '../../core/codes/odds';
+import { randomCode } from '../../core/codes/slot-code';
+import { slotOf } from '../../core/regions/slots';
 import { root } from '../support/assembly';
 import { holds } from '../support/property';
 

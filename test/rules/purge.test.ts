@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { EVERYTHING, PATHS_PER_MINUTE, PurgeBudget } from '../../lambdas/core/purge';
+import { EVERYTHING, PATHS_PER_MINUTE, PurgeBudget } from '../../core/links/purge';
 import { holds } from '../support/property';
 
 const codes = (count) => Array.from({ length: count }, (_, index) => `code${index}`);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { destinationOf } from '../../lambdas/core/destination';
-import { nearestFirst } from '../../lambdas/core/nearest';
-import { answerFor } from '../../lambdas/core/redirect';
+import { destinationOf } from '../../core/links/destination';
+import { answerFor } from '../../core/links/resolve';
+import { nearestFirst } from '../../core/regions/nearest';
 import { holds } from '../support/property';
 
 const location = 'https://example.org/';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
+import { countsOf, DIMENSIONS, FILE_WINDOW, TOP_REFERRERS, withAddition } from '../../core/stats/counts';
 import { visitorOf } from '../../lambdas/clicks/visitor';
-import { countsOf, DIMENSIONS, FILE_WINDOW, TOP_REFERRERS, withAddition } from '../../lambdas/core/stats';
 import { holds } from '../support/property';
 
 const person = (referrer) => ({ country: 'US', referrer, device: 'desktop', browser: 'Chrome' });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { allowsHost, hostOf } from '../../lambdas/core/hosts';
-import { Problem } from '../../lambdas/core/problem';
-import { parseTarget, refuseOwnDomain } from '../../lambdas/core/target';
-import { parseTime } from '../../lambdas/core/time';
+import { Problem } from '../../core/api/problem';
+import { parseTime } from '../../core/api/time';
+import { allowsHost, hostOf } from '../../core/links/hosts';
+import { parseTarget, refuseOwnDomain } from '../../core/links/target';
 import { hostRulesOf } from '../../lib/config/abuse';
 import { holds } from '../support/property';
 

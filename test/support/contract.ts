@@ -1,6 +1,6 @@
 import Ajv from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
-import { openApiDocument } from '../../lambdas/contract/openapi';
+import { openApiDocument } from '../../core/api/openapi';
 
 /** Clients may meet new fields, but ours must all be documented. */
 const closed = (_key, value) =>

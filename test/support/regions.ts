@@ -1,4 +1,4 @@
-import { slotOf } from '../../lambdas/core/owner';
+import { slotOf } from '../../core/regions/slots';
 
 export const [US, EU, AP] = ['us-east-1', 'eu-west-1', 'ap-southeast-1'];
 

@@ -3,7 +3,7 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { BlockPublicAccess, Bucket, BucketEncryption, type CfnBucket } from 'aws-cdk-lib/aws-s3';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { LOG_PREFIX } from '../../../lambdas/contract/access-log';
+import { LOG_PREFIX } from '../../../core/stats/access-log';
 import type { Config } from '../../config/config';
 import { EDGE_REGION } from '../../config/regions';
 import { acknowledge } from '../acknowledge';

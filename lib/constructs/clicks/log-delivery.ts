@@ -2,7 +2,7 @@ import { Stack } from 'aws-cdk-lib';
 import type { IDistribution } from 'aws-cdk-lib/aws-cloudfront';
 import { CfnDelivery, CfnDeliveryDestination, CfnDeliverySource } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import { LOG_FIELDS, LOG_PREFIX } from '../../../lambdas/contract/access-log';
+import { LOG_FIELDS, LOG_PREFIX } from '../../../core/stats/access-log';
 import type { Config } from '../../config/config';
 import { logBucketName } from './log-bucket';
 

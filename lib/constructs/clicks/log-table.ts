@@ -2,7 +2,7 @@ import { Stack } from 'aws-cdk-lib';
 import { CfnDatabase, CfnTable } from 'aws-cdk-lib/aws-glue';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { Construct } from 'constructs';
-import { LOG_FIELDS, LOG_PREFIX } from '../../../lambdas/contract/access-log';
+import { LOG_FIELDS, LOG_PREFIX } from '../../../core/stats/access-log';
 
 /** Lets Athena query the raw logs. It works out the partitions itself, so no crawler runs. */
 export function logTable(scope: Construct, name: string, bucket: IBucket, retentionDays: number): CfnTable {

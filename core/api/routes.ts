@@ -1,0 +1,154 @@
+import type * as z from 'zod/mini';
+import type { Scope } from '../access/key';
+import type { ProblemCode } from './problem';
+import * as schemas from './schemas';
+
+export interface Route {
+  readonly method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
+  readonly path: string;
+  readonly summary: string;
+  /** What the key must have, or `any` where every valid key will do. A route without one needs no key. */
+  readonly scope?: Scope | 'any';
+  readonly headers?: readonly ('Idempotency-Key' | 'If-Match')[];
+  readonly query?: z.ZodMiniObject;
+  readonly body?: z.ZodMiniType;
+  /** The body of each successful answer, by status. */
+  readonly answers: Readonly<Record<number, z.ZodMiniType | null>>;
+  /** The media types of a successful answer that is a file, not JSON. */
+  readonly media?: readonly string[];
+  /** Beyond those that any key, query or body can cause. */
+  readonly problems?: readonly ProblemCode[];
+}
+
+const TARGET_PROBLEMS = ['invalid_url', 'host_not_allowed', 'invalid_time'] as const;
+const REPEAT_PROBLEMS = ['idempotency_key_reused', 'outcome_unknown', 'slot_paused'] as const;
+
+/** The HTTP API. The stack's routes, the write service's checks and the OpenAPI document all come from this. */
+export const ROUTES = {
+  createUrl: {
+    method: 'POST',
+    path: '/urls',
+    summary: 'Create a link',
+    scope: 'create',
+    headers: ['Idempotency-Key'],
+    body: schemas.CreateRequest,
+    answers: { 200: schemas.Link, 201: schemas.Link },
+    problems: [...TARGET_PROBLEMS, 'invalid_alias', 'alias_taken', 'no_free_code', 'link_deleted', ...REPEAT_PROBLEMS],
+  },
+  createUrls: {
+    method: 'POST',
+    path: '/urls/batch',
+    summary: 'Create several links, with a result for each, in order',
+    scope: 'create',
+    headers: ['Idempotency-Key'],
+    body: schemas.BatchRequest,
+    answers: { 200: schemas.BatchResults },
+    problems: ['idempotency_key_reused'],
+  },
+  listUrls: {
+    method: 'GET',
+    path: '/urls',
+    summary: 'List links, newest first',
+    scope: 'read',
+    query: schemas.ListQuery,
+    answers: { 200: schemas.LinkPage },
+    problems: ['invalid_cursor'],
+  },
+  getUrl: {
+    method: 'GET',
+    path: '/urls/{short_code}',
+    summary: 'Read a link',
+    scope: 'read',
+    answers: { 200: schemas.Link },
+    problems: ['not_found'],
+  },
+  editUrl: {
+    method: 'PATCH',
+    path: '/urls/{short_code}',
+    summary: 'Change a link. Null clears a field',
+    scope: 'update',
+    headers: ['If-Match', 'Idempotency-Key'],
+    body: schemas.EditRequest,
+    answers: { 200: schemas.Link },
+    problems: [...TARGET_PROBLEMS, 'not_found', 'link_blocked', 'stale_version', 'link_deleted', ...REPEAT_PROBLEMS],
+  },
+  deleteUrl: {
+    method: 'DELETE',
+    path: '/urls/{short_code}',
+    summary: 'Delete a link',
+    scope: 'delete',
+    headers: ['If-Match', 'Idempotency-Key'],
+    answers: { 204: null },
+    problems: ['invalid_request', 'not_found', 'stale_version', ...REPEAT_PROBLEMS],
+  },
+  getStats: {
+    method: 'GET',
+    path: '/urls/{short_code}/stats',
+    summary: "Count a link's clicks",
+    scope: 'read',
+    query: schemas.StatsQuery,
+    answers: { 200: schemas.Stats },
+    problems: ['invalid_time', 'not_found', 'stats_disabled'],
+  },
+  getQr: {
+    method: 'GET',
+    path: '/urls/{short_code}/qr',
+    summary: "Get a QR code of a link's short URL",
+    scope: 'read',
+    query: schemas.QrQuery,
+    answers: { 200: null },
+    media: ['image/svg+xml', 'image/png'],
+    problems: ['not_found'],
+  },
+  createKey: {
+    method: 'POST',
+    path: '/_/keys',
+    summary: 'Issue a key',
+    scope: 'admin',
+    headers: ['Idempotency-Key'],
+    body: schemas.KeyRequest,
+    answers: { 201: schemas.NewKey },
+    problems: ['invalid_time', 'idempotency_key_reused', 'key_revoked'],
+  },
+  listKeys: {
+    method: 'GET',
+    path: '/_/keys',
+    summary: 'List the keys that are not revoked',
+    scope: 'admin',
+    query: schemas.KeyQuery,
+    answers: { 200: schemas.KeyPage },
+    problems: ['invalid_cursor'],
+  },
+  revokeKey: {
+    method: 'DELETE',
+    path: '/_/keys/{id}',
+    summary: 'Revoke a key',
+    scope: 'admin',
+    answers: { 204: null },
+    problems: ['not_found'],
+  },
+  getIdentity: {
+    method: 'GET',
+    path: '/_/me',
+    summary: 'Get the owner and scopes of the key that is sent',
+    scope: 'any',
+    answers: { 200: schemas.Identity },
+  },
+  getHealth: {
+    method: 'GET',
+    path: '/_/health',
+    summary: 'Check that the write service runs',
+    answers: { 200: schemas.Health },
+  },
+  getOpenApi: {
+    method: 'GET',
+    path: '/_/openapi.json',
+    summary: 'Get this document',
+    answers: { 200: schemas.OpenApiDocument },
+  },
+} as const satisfies Record<string, Route>;
+
+export type RouteName = keyof typeof ROUTES;
+
+/** What CloudFront sends to the API. A single `/urls*` would swallow the alias `urlsale`. */
+export const API_PATH_PATTERNS = ['/urls', '/urls/*', '/_/*'];

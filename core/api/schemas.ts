@@ -1,0 +1,168 @@
+import * as z from 'zod/mini';
+import { SCOPES } from '../access/key';
+import { MAX_GENERATED_LENGTH, STATUSES, STRATEGIES } from '../links/row';
+import { DEFAULT_PAGE, LIMITS } from './limits';
+import { PROBLEM_STATUS } from './problem';
+
+/** What the OpenAPI document says of a schema, beyond what the schema itself checks. */
+export const notes = z.registry<Record<string, unknown>>();
+
+function noted<T extends z.ZodMiniType>(schema: T, description: string, more: object = {}): T {
+  notes.add(schema, { description, ...more });
+  return schema;
+}
+
+const wellFormed = z.refine<string>((value) => !/\p{Cs}/u.test(value), 'holds half of a surrogate pair');
+const oneLine = z.refine<string>((value) => !/\p{Cc}/u.test(value), 'holds a control character');
+const label = (limit: number) => z.string().check(z.minLength(1), z.maxLength(limit), wellFormed, oneLine);
+
+/** `core/time.ts` checks these, to say just what is wrong. */
+const time = (description: string) => noted(z.string(), description, { format: 'date-time' });
+
+const target = noted(z.string(), 'An http or https URL of up to 8,192 bytes. Visitors get it as it was typed.');
+const expiry = time('When the link stops. RFC 3339, with an offset.');
+const title = z.string().check(z.maxLength(LIMITS.title), wellFormed);
+const tags = z.array(label(LIMITS.tag)).check(z.maxLength(LIMITS.tags));
+const owner = label(LIMITS.owner);
+const scopes = z.array(z.enum(SCOPES)).check(z.minLength(1), z.maxLength(SCOPES.length));
+const cursor = z.optional(noted(z.string(), 'The next_cursor of the page before.'));
+const nextCursor = z.nullable(noted(z.string(), 'Null on the last page. A short or empty page may still have one.'));
+
+export const CreateRequest = z.strictObject({
+  original_url: target,
+  alias: z.nullish(noted(z.string(), 'The code to use: up to 100 letters, digits, "-", "_" and inner dots.')),
+  expires_at: z.nullish(expiry),
+  strategy: z.nullish(noted(z.enum(STRATEGIES), "How to make the code. The default is the deployment's.")),
+  length: z.nullish(noted(z.int().check(z.minimum(1), z.maximum(MAX_GENERATED_LENGTH)), 'For hash and random.')),
+  title: z.nullish(title),
+  tags: z.nullish(tags),
+  disabled: z.nullish(z.boolean()),
+  blocked: z.nullish(noted(z.boolean(), 'For imports, by an admin.')),
+  created_at: z.nullish(time('For imports, by an admin. With it, expires_at may be in the past.')),
+  updated_at: z.nullish(time('For imports, by an admin.')),
+  created_by: z.nullish(noted(label(LIMITS.owner), 'For imports, by an admin: the owner.')),
+  imported_clicks: z.nullish(noted(z.int().check(z.minimum(0)), 'For imports, by an admin: earlier clicks.')),
+});
+export type CreateRequest = z.infer<typeof CreateRequest>;
+
+/** Each item is checked by itself, so that a bad one does not stop the others. */
+const batchItem = noted(z.unknown(), 'One create.', { $ref: '#/components/schemas/CreateRequest' });
+const batchMode = noted(
+  z.enum(['create', 'import', 'preview']),
+  'import can be repeated at any time and region: a link that is there already is a 200, and is left as it is. ' +
+    'preview gives the answers of import, and writes nothing. The default is create.',
+);
+export const BatchRequest = z.strictObject({
+  urls: z.array(batchItem).check(z.maxLength(LIMITS.batch)),
+  mode: z.nullish(batchMode),
+});
+export type BatchRequest = z.infer<typeof BatchRequest>;
+
+export const EditRequest = z.strictObject({
+  original_url: z.optional(target),
+  expires_at: z.nullish(expiry),
+  title: z.nullish(title),
+  tags: z.nullish(tags),
+  disabled: z.nullish(z.boolean()),
+  blocked: z.nullish(noted(z.boolean(), 'Admins only. The owner cannot undo it.')),
+});
+export type EditRequest = z.infer<typeof EditRequest>;
+
+export const ListQuery = z.strictObject({
+  limit: z.optional(noted(z.int().check(z.minimum(1), z.maximum(LIMITS.page)), `The default is ${DEFAULT_PAGE}.`)),
+  cursor,
+  tag: z.optional(label(LIMITS.tag)),
+  q: z.optional(noted(z.string().check(z.maxLength(LIMITS.search)), 'Part of the code, target or title, in any case.')),
+  created_by: z.optional(noted(label(LIMITS.owner), "For an admin: one owner's links.")),
+});
+export type ListQuery = z.infer<typeof ListQuery>;
+
+const day = (description: string) => z.optional(noted(z.string(), description, { format: 'date' }));
+
+export const StatsQuery = z.strictObject({
+  from: day("The first UTC day. The default is the link's first."),
+  to: day('The last UTC day, which is included. The default is today.'),
+});
+export type StatsQuery = z.infer<typeof StatsQuery>;
+
+export const QrQuery = z.strictObject({ format: z.optional(noted(z.enum(['svg', 'png']), 'The default is svg.')) });
+export type QrQuery = z.infer<typeof QrQuery>;
+
+export const KeyRequest = z.strictObject({ owner, scopes, expires_at: z.nullish(time('When the key stops.')) });
+export type KeyRequest = z.infer<typeof KeyRequest>;
+
+export const KeyQuery = z.strictObject({ cursor });
+
+export const Link = z.object({
+  short_code: z.string(),
+  short_url: z.string(),
+  original_url: z.string(),
+  status: z.enum(STATUSES),
+  created_at: time('UTC.'),
+  updated_at: time('UTC.'),
+  expires_at: z.nullable(time('UTC.')),
+  created_by: noted(z.string(), 'The owner.'),
+  key_id: noted(z.string(), 'The id of the key that made the link.'),
+  title: z.nullable(z.string()),
+  tags: z.array(z.string()),
+  disabled: z.boolean(),
+  imported_clicks: z.int(),
+});
+export type Link = z.infer<typeof Link>;
+
+export const LinkPage = z.object({ urls: z.array(Link), next_cursor: nextCursor });
+export type LinkPage = z.infer<typeof LinkPage>;
+
+const breakdown = (description: string) => noted(z.array(z.object({ key: z.string(), clicks: z.int() })), description);
+
+export const Stats = z.object({
+  clicks: noted(z.int(), 'By people. Each breakdown adds up to this.'),
+  bot_clicks: noted(z.int(), 'By bots and link previews.'),
+  imported_clicks: noted(z.int(), 'From before an import, whatever the days asked for.'),
+  as_of: z.nullable(time('The newest request that the deployment has counted. Earlier ones may still arrive.')),
+  by_day: breakdown('The UTC days that had clicks, oldest first.'),
+  by_country: breakdown('ISO 3166 codes or "(unknown)", largest first.'),
+  by_referrer: breakdown('Hosts or "(direct)", largest first. All beyond the first 50 come last, as "(other)".'),
+  by_device: breakdown('desktop, mobile, tablet, tv or "(unknown)", largest first.'),
+  by_browser: breakdown('Names or "(unknown)", largest first.'),
+});
+export type Stats = z.infer<typeof Stats>;
+
+export const ProblemBody = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: noted(z.enum(Object.keys(PROBLEM_STATUS)), 'Stable. More may be added.'),
+  detail: noted(z.string(), 'Names the field and the cause.'),
+  retry_after: z.optional(noted(z.int(), 'Seconds, as in the Retry-After header.')),
+  outcome: z.optional(noted(z.literal('unknown'), 'Set where a write may or may not have taken effect.')),
+});
+export type ProblemBody = z.infer<typeof ProblemBody>;
+
+export const BatchResult = z.object({ status: z.int(), link: z.optional(Link), problem: z.optional(ProblemBody) });
+export type BatchResult = z.infer<typeof BatchResult>;
+
+export const BatchResults = z.object({ results: z.array(BatchResult) });
+
+export const Key = z.object({
+  id: z.string(),
+  owner: z.string(),
+  scopes: z.array(z.enum(SCOPES)),
+  created_at: time('UTC.'),
+  expires_at: z.nullable(time('UTC.')),
+});
+export type Key = z.infer<typeof Key>;
+
+export const NewKey = z.extend(Key, { key: noted(z.string(), 'Shown this once.') });
+export type NewKey = z.infer<typeof NewKey>;
+
+export const KeyPage = z.object({ keys: z.array(Key), next_cursor: nextCursor });
+export type KeyPage = z.infer<typeof KeyPage>;
+
+export const Identity = z.pick(Key, { id: true, owner: true, scopes: true });
+export type Identity = z.infer<typeof Identity>;
+
+export const Health = z.object({ status: z.literal('ok'), region: z.string() });
+export type Health = z.infer<typeof Health>;
+
+export const OpenApiDocument = z.looseObject({ openapi: z.string() });

@@ -1,0 +1,19 @@
+import { canonicalPath } from '../codes/code';
+
+export const EVERYTHING = '/*';
+
+/** Each path costs $0.005, and so does the wildcard. Past this many, refilling the whole cache is the cheaper way. */
+export const PATHS_PER_MINUTE = 100;
+
+/** Chooses what to invalidate, so that a mass change costs one path a batch however it is spread over batches. */
+export class PurgeBudget {
+  private spent: { readonly at: number; readonly paths: number }[] = [];
+
+  pathsFor(codes: readonly string[], now: number): string[] {
+    const paths = [...new Set(codes)].map(canonicalPath);
+    this.spent = this.spent.filter(({ at }) => at > now - 60_000);
+    if (this.spent.reduce((sum, each) => sum + each.paths, paths.length) > PATHS_PER_MINUTE) return [EVERYTHING];
+    this.spent.push({ at: now, paths: paths.length });
+    return paths;
+  }
+}

@@ -1,0 +1,9 @@
+import { logger } from '../log';
+import type { Caller } from './authenticate';
+
+type Action = `link.${'create' | 'edit' | 'delete'}` | `key.${'issue' | 'revoke'}`;
+
+/** One line for each change: who, what, and by the line's own timestamp, when. */
+export function audit(action: Action, { keyId, owner }: Caller, subject: object): void {
+  logger.info('audit', { audit: { action, by: { key_id: keyId, owner }, ...subject } });
+}

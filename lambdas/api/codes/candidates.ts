@@ -1,0 +1,70 @@
+import { randomInt } from 'node:crypto';
+import { Problem } from '../../../core/api/problem';
+import { codeFault } from '../../../core/codes/code';
+import { hashCode } from '../../../core/codes/hash-code';
+import { counterCode, randomCode } from '../../../core/codes/slot-code';
+import type { Row } from '../../../core/links/row';
+import type { Services } from '../services';
+import type { Draw } from './lease';
+
+/** Gives the next code to try, and throws when there is none. `taken` is the row that has the code tried last. */
+export type Candidates = (taken?: Row) => Promise<string>;
+
+const ATTEMPTS = 5;
+
+/** Aliases and imports take a counter's code now and then. This many in a row is no accident. */
+const SUSPICIOUS_RUN = 3;
+
+/** The jump doubles on each collision, so this many skip 16 billion used numbers: more than a slot has of length 6. */
+const MAX_JUMPS = 24;
+
+/** Even a generated code can spell a reserved word. */
+function skippingReserved(next: Candidates): Candidates {
+  return async (taken) => {
+    let code = await next(taken);
+    while (codeFault(code)) code = await next();
+    return code;
+  };
+}
+
+export function aliasCandidates(alias: string): Candidates {
+  return async (taken) => {
+    if (taken) throw new Problem('alias_taken', 'alias is taken.');
+    return alias;
+  };
+}
+
+export function counterCandidates({ leases, slot, settings, codeSecret }: Services): Candidates {
+  let last: Draw | undefined;
+  let [tried, jumps] = [0, 0];
+  return skippingReserved(async (taken) => {
+    // A counter gives each number once, so one of its own rows proves that it went back. Waiting for a run would
+    // miss that: most leases end after a few numbers, and the rest of each is free.
+    if (last && (taken?.strategy === 'counter' || tried >= SUSPICIOUS_RUN)) last.jump(2 ** ++jumps);
+    if (jumps === MAX_JUMPS) throw new Problem('unavailable', 'The counter is still moving past its used numbers.');
+    const space = { slot, length: settings.codes.counterLength, secret: await codeSecret() };
+    last = await leases.draw();
+    tried++;
+    return counterCode(last.number, space);
+  });
+}
+
+function fewCandidates(length: number, codeFor: (attempt: number) => string | Promise<string>): Candidates {
+  let attempt = 0;
+  return skippingReserved(async () => {
+    if (attempt < ATTEMPTS) return codeFor(attempt++);
+    const detail = `All ${ATTEMPTS} codes tried with length ${length} were taken. Ask for a longer one.`;
+    throw new Problem('no_free_code', detail);
+  });
+}
+
+export function hashCandidates(inputs: readonly string[], length: number, services: Services): Candidates {
+  return fewCandidates(length, async (attempt) => {
+    const hmacKey = services.settings.codes.hmac ? `${await services.codeSecret()}:hash` : undefined;
+    return hashCode(inputs[attempt] as string, length, hmacKey);
+  });
+}
+
+export function randomCandidates(length: number, { slot }: Services): Candidates {
+  return fewCandidates(length, () => randomCode(slot, length, randomInt));
+}

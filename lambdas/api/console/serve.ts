@@ -1,0 +1,56 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import { Problem } from '../../../core/api/problem';
+import { type BuiltConsole, CONSOLE_FILE, CONSOLE_PATH, CONSOLE_ROUTES } from '../../../core/wiring/console';
+import { binary, type Reply } from '../http/reply';
+import { remember } from '../remember';
+
+const built = remember(
+  Number.POSITIVE_INFINITY,
+  async (): Promise<BuiltConsole> => JSON.parse(await readFile(join(__dirname, CONSOLE_FILE), 'utf8')),
+);
+
+/** The page holds a key and shares its origin with every link, so the script is named by its hash, not by `'self'`. */
+function policy(scriptHash: string): string {
+  return [
+    "default-src 'none'",
+    `script-src '${scriptHash}'`,
+    "style-src 'self'",
+    "font-src 'self'",
+    "img-src 'self' blob:",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",
+    "trusted-types 'none'",
+  ].join('; ');
+}
+
+async function serve({ pathParameters, headers }: APIGatewayProxyEventV2): Promise<Reply> {
+  const { page, assets, scriptHash } = await built();
+  const name = pathParameters?.asset;
+  const file = name ? Object.hasOwn(assets, name) && assets[name] : page;
+  if (!file) throw new Problem('not_found', 'The console has no such file. Reload its page.');
+
+  const gzipped = Buffer.from(file.gzipped, 'base64');
+  const takesGzip = /\bgzip\b(?!\s*;\s*q=0(?![.\d]*[1-9]))/i.test(headers['accept-encoding'] ?? '');
+  return binary(file.type, takesGzip ? gzipped : gunzipSync(gzipped), {
+    ...(takesGzip && { 'content-encoding': 'gzip' }),
+    vary: 'Accept-Encoding',
+    'cache-control': name ? 'max-age=31536000, immutable' : 'no-cache',
+    'content-security-policy': policy(scriptHash),
+    'cross-origin-opener-policy': 'same-origin',
+    'referrer-policy': 'no-referrer',
+    'x-content-type-options': 'nosniff',
+  });
+}
+
+/** Answers a request for the console. With `console: false` the API has no such routes, so none arrives. */
+export async function consoleReply(event: APIGatewayProxyEventV2): Promise<Reply | undefined> {
+  if (event.rawPath === `${CONSOLE_PATH}/`) return { statusCode: 307, headers: { location: CONSOLE_PATH } };
+  const [, routePath] = event.routeKey.split(' ');
+  return CONSOLE_ROUTES.some((path) => path === routePath) ? serve(event) : undefined;
+}

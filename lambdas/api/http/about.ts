@@ -1,0 +1,12 @@
+import { openApiDocument } from '../../../core/api/openapi';
+import type { Health } from '../../../core/api/schemas';
+import type { Handler } from './call';
+import { json } from './reply';
+
+export const getHealth: Handler<'getHealth'> = async ({ services }) =>
+  json(200, { status: 'ok', region: services.settings.region } satisfies Health);
+
+export const getOpenApi: Handler<'getOpenApi'> = async ({ services }) => {
+  const [origin = '/'] = await services.origins();
+  return json(200, openApiDocument(origin));
+};

@@ -1,0 +1,48 @@
+import { STATUS_CODES } from 'node:http';
+import { type Problem, UnknownOutcome } from '../../../core/api/problem';
+import type { ProblemBody } from '../../../core/api/schemas';
+
+export interface Reply {
+  readonly statusCode: number;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: string;
+  readonly isBase64Encoded?: boolean;
+}
+
+export const NO_CONTENT: Reply = { statusCode: 204, headers: {} };
+
+export function json(statusCode: number, value: unknown, headers: Reply['headers'] = {}): Reply {
+  return {
+    statusCode,
+    headers: {
+      'content-type': 'application/json',
+      'cache-control': 'no-store',
+      'x-content-type-options': 'nosniff',
+      ...headers,
+    },
+    body: JSON.stringify(value),
+  };
+}
+
+export function binary(type: string, bytes: Buffer, headers: Reply['headers'] = {}): Reply {
+  return {
+    statusCode: 200,
+    headers: { 'content-type': type, 'cache-control': 'no-store', ...headers },
+    body: bytes.toString('base64'),
+    isBase64Encoded: true,
+  };
+}
+
+/** RFC 9457. An item of a batch has no headers, so the wait is in the body too. */
+export function problemBody(problem: Problem): ProblemBody {
+  const { status, code, message, headers } = problem;
+  const wait = headers['retry-after'];
+  const title = STATUS_CODES[status] ?? 'Error';
+  const retry_after = wait ? Number(wait) : undefined;
+  const outcome = problem instanceof UnknownOutcome ? 'unknown' : undefined;
+  return { type: 'about:blank', title, status, code, detail: message, retry_after, outcome };
+}
+
+export function problemReply(problem: Problem): Reply {
+  return json(problem.status, problemBody(problem), { 'content-type': 'application/problem+json', ...problem.headers });
+}

@@ -1,0 +1,52 @@
+import type * as z from 'zod/mini';
+import { Problem } from '../../../core/api/problem';
+
+type Issue = z.core.$ZodIssue;
+
+const UNITS: Readonly<Record<string, string>> = { string: ' characters', array: ' items' };
+
+function kindOf(value: unknown): string {
+  if (value === null) return 'null';
+  return Array.isArray(value) ? 'array' : typeof value;
+}
+
+function causeOf(issue: Issue): string {
+  switch (issue.code) {
+    case 'invalid_type':
+      if (issue.input === undefined) return 'is required';
+      return `must be of type ${issue.expected === 'int' ? 'integer' : issue.expected}, not ${kindOf(issue.input)}`;
+    case 'unrecognized_keys':
+      return `has an unknown field, ${JSON.stringify(issue.keys[0]?.slice(0, 60))}`;
+    case 'too_big':
+      return `is over the limit of ${issue.maximum}${UNITS[issue.origin] ?? ''}`;
+    case 'too_small':
+      return issue.origin in UNITS ? 'is empty' : `must be at least ${issue.minimum}`;
+    case 'invalid_value':
+      return `must be one of ${issue.values.join(', ')}`;
+    default:
+      return issue.message;
+  }
+}
+
+/** Checks a value against its schema, and refuses it with the first fault's field and cause. */
+export function validate<T>(schema: z.ZodMiniType<T>, value: unknown, whole = 'The body'): T {
+  const result = schema.safeParse(value, { reportInput: true });
+  if (result.success) return result.data;
+  // A misspelt field is also a missing one, and its spelling is the more useful of the two.
+  const { issues } = result.error;
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as Issue);
+  throw new Problem('invalid_request', `${issue.path.join('.') || whole} ${causeOf(issue)}.`);
+}
+
+/** Reads the raw query, because API Gateway's parsed one joins a repeated parameter with commas. */
+export function validateQuery<T>(schema: z.ZodMiniType<T>, rawQuery: string): T {
+  const parameters = new URLSearchParams(rawQuery);
+  const entries = [...parameters].map(([name, text]) => {
+    if (parameters.getAll(name).length > 1) {
+      throw new Problem('invalid_request', `The query has ${JSON.stringify(name.slice(0, 60))} more than once.`);
+    }
+    return [name, name === 'limit' && /^-?\d+$/.test(text) ? Number(text) : text];
+  });
+  // A form sends its empty fields too.
+  return validate(schema, Object.fromEntries(entries.filter(([, value]) => value !== '')), 'The query');
+}

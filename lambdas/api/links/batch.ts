@@ -1,0 +1,88 @@
+import { Problem } from '../../../core/api/problem';
+import { type BatchResult, CreateRequest } from '../../../core/api/schemas';
+import type { Actor, Handler } from '../http/call';
+import { problemFor } from '../http/failure';
+import { json, problemBody } from '../http/reply';
+import { validate } from '../http/validate';
+import { idempotencyKeyIn, WriteRequest } from '../writes/request';
+import { type Created, createLink } from './create';
+import { importLink } from './import';
+import { present } from './present';
+
+const WIDTH = 16;
+
+/** No link is begun after this, so that the caller hears of those that were made before the function times out. */
+const START_WITHIN_MS = 12_000;
+
+const failure = (problem: Problem): BatchResult => ({ status: problem.status, problem: problemBody(problem) });
+
+type Make = (request: CreateRequest) => Promise<Created>;
+
+async function resultOf(item: unknown, actor: Actor, make: Make): Promise<BatchResult> {
+  try {
+    const { status, row } = await make(validate(CreateRequest, item, 'The item'));
+    return { status, link: await present(row, actor.services) };
+  } catch (error) {
+    return failure(problemFor(error, { isWrite: true }));
+  }
+}
+
+/** The items' positions. Those that want one alias share a lane, so that the first of them gets it. */
+function lanesOf(items: readonly unknown[]): number[][] {
+  const lanes = new Map<unknown, number[]>();
+  items.forEach((item, index) => {
+    const alias = (item as { alias?: unknown } | null)?.alias;
+    const lane = typeof alias === 'string' ? alias.normalize('NFC') : index;
+    lanes.set(lane, [...(lanes.get(lane) ?? []), index]);
+  });
+  return [...lanes.values()];
+}
+
+/**
+ * How many of a batch's first links the rate limit lets through. A repeat pays only for those that no earlier one
+ * paid for, or a batch that is larger than the limit would never finish. Every batch costs at least one call.
+ */
+async function admitted(count: number, batch: WriteRequest, { caller, services }: Actor): Promise<number> {
+  const { rateLimiter } = services;
+  if (!(await rateLimiter.take(caller, 1))) {
+    if (count === 0) throw rateLimiter.refusal();
+    return 0;
+  }
+  await batch.recall();
+  const paid = Math.min(count, (batch.plan?.counted ?? 0) + 1);
+  const counted = paid + (await rateLimiter.take(caller, count - paid));
+  // This also ties the key to this body. Each link has a record of its own.
+  await batch.propose({ short_code: '', link_id: '', status: 200, counted });
+  return counted;
+}
+
+export const createUrls: Handler<'createUrls'> = async (call) => {
+  const { event, body, services } = call;
+  const mode = body.mode ?? 'create';
+  // An import needs no key: its codes follow from its content.
+  const batch = await WriteRequest.open(mode === 'create' ? idempotencyKeyIn(event.headers) : undefined, body, call);
+  const deadline = batch.startedAt + START_WITHIN_MS;
+  const allowed = await admitted(body.urls.length, batch, call);
+  const maker =
+    (index: number): Make =>
+    (item) =>
+      mode === 'create'
+        ? createLink(item, batch.item(index), call)
+        : importLink(item, batch.item(index), call, mode === 'preview');
+
+  const results = body.urls.map((_, index) =>
+    failure(
+      index < allowed ? new Problem('unavailable', 'The batch ran out of time.') : services.rateLimiter.refusal(),
+    ),
+  );
+  const lanes = lanesOf(body.urls.slice(0, allowed)).values();
+  const work = async (): Promise<void> => {
+    for (const lane of lanes) {
+      for (const index of lane) {
+        if (Date.now() < deadline) results[index] = await resultOf(body.urls[index], call, maker(index));
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: WIDTH }, work));
+  return json(200, { results });
+};

@@ -1,0 +1,60 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Problem } from '../../../core/api/problem';
+import type { CreateRequest } from '../../../core/api/schemas';
+import { parseAlias } from '../../../core/codes/code';
+import { importInputs, normalisedUrl } from '../../../core/codes/hash-code';
+import { type Draft, type LinkRow, type Row, rowOf } from '../../../core/links/row';
+import { audit } from '../access/audit';
+import type { Caller } from '../access/authenticate';
+import { aliasCandidates, hashCandidates } from '../codes/candidates';
+import type { Actor } from '../http/call';
+import type { WriteRequest } from '../writes/request';
+import { type Decide, linkOf, writeOnce } from '../writes/write-once';
+import type { Created } from './create';
+import { draftOf } from './draft';
+
+const sameTarget = (row: LinkRow, draft: Draft): boolean => normalisedUrl(row) === normalisedUrl(draft);
+
+/** Whether an earlier import of this draft may have made the row, whatever has become of it since. */
+function isEarlierImport(row: Row, draft: Draft, caller: Caller): boolean {
+  const owned = row.created_by === draft.created_by;
+  if (!draft.strategy) return owned || (caller.isAdmin && !row.deleted && sameTarget(row, draft));
+  // A row that was never changed and leads elsewhere is a collision.
+  return owned && row.strategy === 'hash' && (row.deleted || row.version > 1 || sameTarget(row, draft));
+}
+
+function existing(row: Row, draft: Draft, caller: Caller): LinkRow {
+  if (row.deleted) throw new Problem('link_deleted', 'This link was deleted, and an import does not bring it back.');
+  // A key that only creates must not learn what its owner's other links hold.
+  const told = sameTarget(row, draft) && isDeepStrictEqual([row.title, row.tags], [draft.title, draft.tags]);
+  if (told || caller.may('read')) return row;
+  throw new Problem('alias_taken', 'The code is taken by a link that differs, and that this key may not read.');
+}
+
+/** Creates a link unless it is there already, and never changes one. A preview reads where an import writes. */
+export async function importLink(
+  body: CreateRequest,
+  request: WriteRequest,
+  actor: Actor,
+  preview: boolean,
+): Promise<Created> {
+  const { caller, services } = actor;
+  const draft = await draftOf(body, request.id, actor, true);
+  if (draft.strategy && draft.strategy !== 'hash') {
+    throw new Problem('invalid_request', 'strategy must be hash in an import, or a repeat would make another link.');
+  }
+  const nextCode = draft.strategy
+    ? hashCandidates(importInputs(draft), body.length ?? services.settings.codes.hashLength, services)
+    : aliasCandidates(parseAlias(body.alias ?? '', body.created_at != null));
+  const decide: Decide = async (holder) =>
+    holder && isEarlierImport(holder, draft, caller)
+      ? { keep: existing(holder, draft, caller) }
+      : { status: 201, write: rowOf(draft, await nextCode(holder)) };
+
+  const get = (code: string) => services.links.get(code);
+  const pretence = { get, put: async (row: Row) => (await get(row.short_code)) ?? row };
+  const outcome = await writeOnce(request, preview ? pretence : services.links, decide);
+  const row = linkOf(outcome);
+  if (outcome.written && !preview) audit('link.create', caller, { short_code: row.short_code, owner: row.created_by });
+  return { status: outcome.status, row };
+}

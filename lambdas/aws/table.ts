@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DescribeTableCommand, DynamoDBClient, type TableDescription } from '@aws-sdk/client-dynamodb';
+import {
+  BatchGetCommand,
+  DeleteCommand,
+  DynamoDBDocumentClient,
+  GetCommand,
+  PutCommand,
+  type PutCommandInput,
+  QueryCommand,
+  type QueryCommandInput,
+  UpdateCommand,
+  type UpdateCommandInput,
+} from '@aws-sdk/lib-dynamodb';
+import { clientSettings, reach, StoreUnavailable } from './clients';
+
+const clients = new Map<string, DynamoDBDocumentClient>();
+
+/** One client for each region, so that every table there shares its connections. */
+function clientFor(region: string): DynamoDBDocumentClient {
+  let client = clients.get(region);
+  if (!client) {
+    const base = new DynamoDBClient({ ...clientSettings(region), accountIdEndpointMode: 'disabled' });
+    client = DynamoDBDocumentClient.from(base, { marshallOptions: { removeUndefinedValues: true } });
+    clients.set(region, client);
+  }
+  return client;
+}
+
+export async function describeTable(name: string, region: string): Promise<TableDescription> {
+  const described = clientFor(region).send(new DescribeTableCommand({ TableName: name }));
+  return (await reach(`The table in ${region}`, described)).Table ?? {};
+}
+
+export type Condition = Pick<
+  PutCommandInput,
+  'ConditionExpression' | 'ExpressionAttributeNames' | 'ExpressionAttributeValues'
+>;
+
+type Key = Readonly<Record<string, string>>;
+
+/** One region's replica of a table. Every failure but a false condition is a `StoreUnavailable`. */
+export class Table<Item extends object> {
+  private readonly client: DynamoDBDocumentClient;
+  private readonly label: string;
+
+  constructor(
+    private readonly name: string,
+    region: string,
+  ) {
+    this.client = clientFor(region);
+    this.label = `The table in ${region}`;
+  }
+
+  async get(key: Key, { consistent }: { consistent: boolean }): Promise<Item | undefined> {
+    const command = new GetCommand({ TableName: this.name, Key: key, ConsistentRead: consistent });
+    return (await reach(this.label, this.client.send(command))).Item as Item | undefined;
+  }
+
+  /** Consistent reads of up to 100 distinct keys, in no order. */
+  async getMany(keys: Key[]): Promise<Item[]> {
+    const items: Item[] = [];
+    let Keys: Key[] | undefined = keys;
+    for (let attempt = 0; Keys?.length; attempt++) {
+      if (attempt === 5) throw new StoreUnavailable(this.label, new Error('It kept throttling a batch read.'));
+      if (attempt > 0) await sleep(25 * 2 ** attempt);
+      const command: BatchGetCommand = new BatchGetCommand({
+        RequestItems: { [this.name]: { Keys, ConsistentRead: true } },
+      });
+      const { Responses, UnprocessedKeys } = await reach(this.label, this.client.send(command));
+      items.push(...((Responses?.[this.name] ?? []) as Item[]));
+      Keys = UnprocessedKeys?.[this.name]?.Keys;
+    }
+    return items;
+  }
+
+  /** One page. */
+  async query<Found = Item>(query: Omit<QueryCommandInput, 'TableName'>): Promise<{ items: Found[]; more: boolean }> {
+    const command = new QueryCommand({ TableName: this.name, ...query });
+    const { Items = [], LastEvaluatedKey } = await reach(this.label, this.client.send(command));
+    return { items: Items as Found[], more: LastEvaluatedKey !== undefined };
+  }
+
+  /** Gives false when the condition does not hold. */
+  put(item: Item, condition: Condition = {}): Promise<boolean> {
+    const written = this.client.send(new PutCommand({ TableName: this.name, Item: item, ...condition })).then(
+      () => true,
+      (error: Error) => (error.name === 'ConditionalCheckFailedException' ? false : Promise.reject(error)),
+    );
+    return reach(this.label, written);
+  }
+
+  async delete(key: Key): Promise<void> {
+    await reach(this.label, this.client.send(new DeleteCommand({ TableName: this.name, Key: key })));
+  }
+
+  /** Gives the attributes that the update set. */
+  async update(key: Key, update: Omit<UpdateCommandInput, 'TableName' | 'Key'>): Promise<Item> {
+    const command = new UpdateCommand({ TableName: this.name, Key: key, ReturnValues: 'UPDATED_NEW', ...update });
+    return (await reach(this.label, this.client.send(command))).Attributes as Item;
+  }
+}
