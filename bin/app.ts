@@ -1,5 +1,5 @@
 import { shortstackApp } from '../lib/app';
-import { InvalidProp } from '../lib/config/checks';
+import { InvalidProp } from '../lib/checks';
 
 try {
   shortstackApp().synth();

@@ -1,6 +1,6 @@
 import { App, type AppProps, Validations } from 'aws-cdk-lib';
 import { AwsSolutionsChecks } from 'cdk-nag';
-import { propsFromContext } from './config/context';
+import { propsFromContext } from './context';
 import { UrlShortener } from './url-shortener';
 
 /** This repository's own app: one deployment, set up by the `shortstack` object of the CDK context. */

@@ -6,15 +6,14 @@ import type { ITable, ITableV2 } from 'aws-cdk-lib/aws-dynamodb';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
-import { configOf } from './config/config';
-import type { UrlShortenerProps } from './props';
+import { configOf, type UrlShortenerProps } from './config';
 import { DataStack } from './stacks/data-stack';
 import { EdgeStack } from './stacks/edge-stack';
 import { RegionStack } from './stacks/region-stack';
 
 /**
  * A whole URL shortener. Make it in an `App` or a `Stage`: it holds a data stack, a stack for each region and an
- * edge stack, even with one region, so that growing replaces nothing.
+ * edge stack, even with one region, so that adding a region replaces nothing.
  */
 export class UrlShortener extends Construct {
   readonly dataStack: DataStack;
@@ -33,7 +32,7 @@ export class UrlShortener extends Construct {
     this.regionStacks = Object.fromEntries(regions.map((stack) => [stack.region, stack]));
     this.edgeStack = new EdgeStack(this, 'Edge', config, regions);
 
-    // What is found by name carries no order with it.
+    // Resources that are found by name give the CDK no dependencies, so the order of the stacks is set here.
     for (const stack of regions) {
       stack.addStackDependency(this.dataStack);
       this.edgeStack.addStackDependency(stack);

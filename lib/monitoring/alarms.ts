@@ -5,36 +5,38 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Construct } from 'constructs';
-import type { Config } from '../config/config';
+import type { Deployment } from '../deployment/deployment';
+import type { MonitoringConfig } from './props';
 import type { Watch } from './watch';
 
-/**
- * A stack's alarms. An alarm can notify only a topic of its own region. If another stack has alarms there, that is the
- * `neighbour`, and its topic hears of these too.
- */
+export interface AlarmsProps extends MonitoringConfig {
+  readonly deployment: Deployment;
+  readonly watches: readonly Watch[];
+  /** Another stack's alarms in the same region. Their topic is notified of these alarms too. */
+  readonly neighbour?: Alarms;
+}
+
+/** A stack's alarms, and their topic. An alarm can notify only a topic in its own region. */
 export class Alarms extends Construct {
   readonly topic: ITopic;
   readonly all: Alarm[];
+  readonly watches: readonly Watch[];
 
-  constructor(
-    scope: Construct,
-    id: string,
-    config: Config,
-    readonly watches: readonly Watch[],
-    neighbour?: Alarms,
-  ) {
+  constructor(scope: Construct, id: string, { deployment, watches, neighbour, topics, emails }: AlarmsProps) {
     super(scope, id);
     const { region } = Stack.of(this);
-    const theirs = config.monitoring?.topics[region];
-    // Only the home region is there for good. To rely on another's topic would delete this one, with its subscribers.
-    const shared = region === config.regionMap.home ? neighbour?.topic : undefined;
-    this.topic = theirs ? Topic.fromTopicArn(this, 'Topic', theirs.topicArn) : (shared ?? this.makeTopic(config));
-    const topics = neighbour && !theirs && !shared ? [this.topic, neighbour.topic] : [this.topic];
-    const actions = topics.map((topic) => new SnsAction(topic));
+    const given = topics[region];
+    // Only the home region's topic is shared. Another region may be added later, and sharing its topic would then
+    // delete this stack's own, with its subscribers.
+    const shared = region === deployment.regionMap.home ? neighbour?.topic : undefined;
+    this.topic = given ? Topic.fromTopicArn(this, 'Topic', given.topicArn) : (shared ?? this.makeTopic(emails));
+    const notified = neighbour && !given && !shared ? [this.topic, neighbour.topic] : [this.topic];
+    const actions = notified.map((topic) => new SnsAction(topic));
 
+    this.watches = watches;
     this.all = watches.map(({ name, title, runbook, metric, above, periods }) => {
       const alarm = new Alarm(this, name, {
-        alarmName: `${config.names.deployment}-${name}`,
+        alarmName: `${deployment.names.deployment}-${name}`,
         alarmDescription: `${title}: above ${above}. Runbook: cdk-shortstack/docs/runbook.md#${runbook}`,
         metric,
         threshold: above,
@@ -48,7 +50,7 @@ export class Alarms extends Construct {
     });
   }
 
-  private makeTopic({ monitoring }: Config): Topic {
+  private makeTopic(emails: readonly string[]): Topic {
     const topic = new Topic(this, 'Topic', { enforceSSL: true });
     // Any policy replaces the default one, which is what lets the account's alarms publish.
     topic.addToResourcePolicy(
@@ -59,7 +61,7 @@ export class Alarms extends Construct {
         conditions: { StringEquals: { 'aws:SourceAccount': Stack.of(this).account } },
       }),
     );
-    for (const email of monitoring?.emails ?? []) topic.addSubscription(new EmailSubscription(email));
+    for (const email of emails) topic.addSubscription(new EmailSubscription(email));
     new CfnOutput(Stack.of(this), 'AlarmTopic', { value: topic.topicArn, description: 'Subscribe to this for alarms' });
     return topic;
   }

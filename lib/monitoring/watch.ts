@@ -4,18 +4,27 @@ import { METRIC_DIMENSION, METRIC_NAMESPACE, type MetricName } from '../../core/
 
 const period = Duration.minutes(5);
 
-/** One thing to keep an eye on. It becomes an alarm and a graph. */
+/** A metric and its threshold. Each becomes an alarm, and a graph on the dashboard. */
 export interface Watch {
-  /** Ends the alarm's name. */
+  /** The alarm's name, after the deployment's. */
   readonly name: string;
   readonly title: string;
-  /** The anchor of its section in docs/runbook.md. */
+  /** The anchor of its section in docs/runbook.md. By default it is the same as `name`. */
   readonly runbook: string;
   readonly metric: IMetric;
-  /** The alarm goes off above this. */
+  /** The alarm goes off when the metric is above this value. */
   readonly above: number;
-  /** For how many periods of five minutes in a row. */
+  /** For how many periods of five minutes in a row it must be so. By default it is one. */
   readonly periods: number;
+}
+
+export function watch(
+  name: string,
+  title: string,
+  metric: IMetric,
+  rule: Pick<Watch, 'above'> & Partial<Watch>,
+): Watch {
+  return { name, title, metric, runbook: name, periods: 1, ...rule };
 }
 
 export function aws(
@@ -41,11 +50,18 @@ export function total(metrics: IMetric[]): IMetric {
   return math(`SUM([${Object.keys(named).join(',')}])`, named);
 }
 
+/** Takes up to five tables and indexes, because an alarm reads ten metrics at most. */
+export function tableThrottles(tables: Record<string, string>[]): IMetric {
+  return total(
+    tables.flatMap((each) => ['Read', 'Write'].map((kind) => aws('DynamoDB', `${kind}ThrottleEvents`, each))),
+  );
+}
+
 export function queueAge(QueueName: string): Metric {
   return aws('SQS', 'ApproximateAgeOfOldestMessage', { QueueName }, 'Maximum');
 }
 
 export function deadLetters(name: string, QueueName: string): Watch {
   const metric = aws('SQS', 'ApproximateNumberOfMessagesVisible', { QueueName }, 'Maximum');
-  return { name, title: 'Dead letters', runbook: 'dead-letters', metric, above: 0, periods: 1 };
+  return watch(name, 'Dead letters', metric, { above: 0, runbook: 'dead-letters' });
 }

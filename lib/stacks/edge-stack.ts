@@ -2,19 +2,18 @@ import { CfnOutput, Stack } from 'aws-cdk-lib';
 import type { Distribution } from 'aws-cdk-lib/aws-cloudfront';
 import type { Dashboard } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Construct } from 'constructs';
-import { holdersOf } from '../../core/regions/slots';
-import type { Config } from '../config/config';
-import { EDGE_REGION } from '../config/regions';
-import { Arns } from '../constructs/arns';
-import { logDelivery } from '../constructs/clicks/log-delivery';
-import { edgeLogs } from '../constructs/edge-logs';
-import { allowDecrypt } from '../constructs/encryption';
-import { FrontDoor } from '../constructs/front-door';
-import { Provision } from '../constructs/provision';
-import { Purger } from '../constructs/purger';
+import { purgeWatches } from '../changes/alarms';
+import { Purger } from '../changes/purger';
+import { logDelivery } from '../clicks/log-delivery';
+import type { Config } from '../config';
+import type { Deployment } from '../deployment/deployment';
+import { EDGE_REGION } from '../deployment/regions';
+import { edgeWatches, trafficGraphs } from '../edge/alarms';
+import { edgeLogs } from '../edge/edge-logs';
+import { FrontDoor } from '../edge/front-door';
 import { Alarms } from '../monitoring/alarms';
 import { dashboard } from '../monitoring/dashboard';
-import { edgeWatches } from '../monitoring/edge-watches';
+import { deploymentRecord } from '../storage/slots';
 import type { RegionStack } from './region-stack';
 import { stackProps } from './stack-props';
 
@@ -31,30 +30,31 @@ export class EdgeStack extends Stack {
     super(scope, id, stackProps(config, 'edge', EDGE_REGION, 'CloudFront and the edge functions'));
     const eachRegion = <T>(pick: (stack: RegionStack) => T): Record<string, T> =>
       Object.fromEntries(regions.map((stack) => [stack.region, pick(stack)]));
+    const { edge, domain, waf, monitoring } = config;
+    const deployment: Deployment = config;
 
-    const frontDoor = new FrontDoor(
-      this,
-      'FrontDoor',
-      config,
-      eachRegion((stack) => stack.apiHost),
-    );
+    const [apiHosts, hasCache] = [eachRegion((stack) => stack.apiHost), config.cache !== undefined];
+    const frontDoor = new FrontDoor(this, 'FrontDoor', { deployment, edge, domain, waf, hasCache, apiHosts });
     this.distribution = frontDoor.distribution;
-    this.purger = new Purger(this, 'Purge', config, this.distribution);
-    edgeLogs(this, 'EdgeLogs', config);
-    if (config.analytics) logDelivery(this, 'AccessLogs', config, this.distribution);
+    this.purger = new Purger(this, 'Purge', deployment, this.distribution);
+    edgeLogs(this, 'EdgeLogs', deployment);
+    if (config.analytics) logDelivery(this, 'AccessLogs', deployment, this.distribution);
 
     const { distributionId, distributionDomainName } = this.distribution;
-    const ownNames = config.domain?.names.map(({ name }) => name) ?? [];
+    const ownNames = domain?.names.map(({ name }) => name) ?? [];
     this.domainName = ownNames[0] ?? distributionDomainName;
-    this.recordDeployment(config, [...ownNames, distributionDomainName]);
+    const record = deploymentRecord(this, 'Deployment', deployment, [...ownNames, distributionDomainName]);
+    // The record says that every function has this slot map, so it waits for the edge function to have it too.
+    record.node.addDependency(this.distribution);
 
-    if (config.monitoring) {
-      const edge = edgeWatches(config, distributionId);
-      this.alarms = new Alarms(this, 'Alarms', config, edge, eachRegion((stack) => stack.alarms)[EDGE_REGION]);
-      this.dashboard = dashboard(this, 'Dashboard', config, {
-        distributionId,
-        edgeFunctionName: frontDoor.redirectFunction.functionName,
-        edge,
+    if (monitoring) {
+      const watches = [...edgeWatches(deployment, distributionId), ...purgeWatches(deployment)];
+      const neighbour = eachRegion((stack) => stack.alarms)[EDGE_REGION];
+      this.alarms = new Alarms(this, 'Alarms', { ...monitoring, deployment, watches, neighbour });
+      this.dashboard = dashboard(this, 'Dashboard', {
+        name: deployment.names.deployment,
+        traffic: trafficGraphs(distributionId, frontDoor.redirectFunction.functionName),
+        edge: watches,
         regions: eachRegion((stack) => stack.alarms?.watches ?? []),
       });
     }
@@ -66,22 +66,5 @@ export class EdgeStack extends Stack {
         description: 'What DNS must point at',
       });
     }
-  }
-
-  private recordDeployment(config: Config, domains: readonly string[]): void {
-    const {
-      names: { controlTable },
-      regionMap,
-    } = config;
-    const origins = domains.map((domain) => `https://${domain}`);
-    const record = new Provision(this, 'Deployment', {
-      config,
-      type: 'Custom::Deployment',
-      input: { region: regionMap.home, controlTable, origins, holders: holdersOf(regionMap) },
-    });
-    // The record says that every function has this slot map, the edge function included.
-    record.resource.node.addDependency(this.distribution);
-    record.provider.allow(['dynamodb:PutItem'], [new Arns(this).table(controlTable, regionMap.home)]);
-    allowDecrypt(record.provider, config, [regionMap.home]);
   }
 }

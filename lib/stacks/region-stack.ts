@@ -1,15 +1,21 @@
 import { CfnOutput, Fn, Stack } from 'aws-cdk-lib';
-import { AttributeType, BillingMode, Table } from 'aws-cdk-lib/aws-dynamodb';
+import type { Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { Construct } from 'constructs';
-import type { Config } from '../config/config';
-import { acknowledge } from '../constructs/acknowledge';
-import { ChangeFollower } from '../constructs/change-follower';
-import { keyIn } from '../constructs/encryption';
-import { isolatedVpc } from '../constructs/network';
-import { ReadService } from '../constructs/read-service';
-import { WriteService } from '../constructs/write-service';
+import { apiWatches } from '../api/alarms';
+import { WriteService } from '../api/write-service';
+import { backupWatch } from '../backups/alarms';
+import { cacheWatches } from '../cache/alarms';
+import { isolatedVpc } from '../cache/network';
+import { ReadService } from '../cache/read-service';
+import { changeWatches } from '../changes/alarms';
+import { ChangeFollower } from '../changes/change-follower';
+import { clickWatches } from '../clicks/alarms';
+import type { Config } from '../config';
+import type { Deployment } from '../deployment/deployment';
+import { functionWatches } from '../functions/alarms';
 import { Alarms } from '../monitoring/alarms';
-import { regionWatches } from '../monitoring/region-watches';
+import { tableWatches } from '../storage/alarms';
+import { stateTable } from '../storage/tables';
 import { stackProps } from './stack-props';
 
 /** What each region runs for itself. */
@@ -23,25 +29,36 @@ export class RegionStack extends Stack {
 
   constructor(scope: Construct, id: string, config: Config, region: string) {
     super(scope, id, stackProps(config, region, region, `the services in ${region}`));
+    const { cache, backup, monitoring } = config;
+    const deployment: Deployment = config;
+    const countsClicks = config.analytics !== undefined;
+    const isHome = region === deployment.regionMap.home;
 
-    this.stateTable = new Table(this, 'State', {
-      tableName: config.names.stateTable,
-      partitionKey: { name: 'id', type: AttributeType.STRING },
-      billingMode: BillingMode.PAY_PER_REQUEST,
-      encryptionKey: keyIn(this, config),
-      timeToLiveAttribute: 'expires',
-      removalPolicy: config.removalPolicy,
-    });
-    acknowledge(this.stateTable, 'DDB3', 'An earlier state is of no use: a counter must never go back.');
-
-    this.writeService = new WriteService(this, 'Write', config, this.stateTable);
-    if (config.cache) {
-      const vpc = config.vpcs[region] ?? isolatedVpc(this, 'Vpc', config.cache.zones[region]);
-      this.readService = new ReadService(this, 'Read', config, config.cache, vpc);
+    this.stateTable = stateTable(this, 'State', deployment);
+    const api = { ...config.api, deployment, stateTable: this.stateTable, countsClicks };
+    this.writeService = new WriteService(this, 'Write', api);
+    if (cache) {
+      const vpc = cache.vpcs[region] ?? isolatedVpc(this, 'Vpc', cache.zones[region]);
+      this.readService = new ReadService(this, 'Read', { ...cache, deployment, vpc });
     }
-    this.changes = new ChangeFollower(this, 'Changes', config, this.readService?.function);
-    if (config.monitoring) {
-      this.alarms = new Alarms(this, 'Alarms', config, regionWatches(config, region, this.writeService.api.apiId));
+    const readFunction = this.readService?.function;
+    this.changes = new ChangeFollower(this, 'Changes', {
+      deployment,
+      readFunction,
+      erasesStats: countsClicks && isHome,
+    });
+
+    if (monitoring) {
+      const watches = [
+        ...apiWatches(deployment, this.writeService.api.apiId),
+        ...functionWatches(deployment, cache ? ['api', 'changes', 'read'] : ['api', 'changes']),
+        ...tableWatches(deployment, region),
+        ...changeWatches(deployment),
+        ...(cache ? cacheWatches(deployment) : []),
+        ...(countsClicks && isHome ? clickWatches(deployment) : []),
+        ...(backup && isHome ? [backupWatch(deployment, backup)] : []),
+      ];
+      this.alarms = new Alarms(this, 'Alarms', { ...monitoring, deployment, watches });
     }
 
     new CfnOutput(this, 'ApiEndpoint', {

@@ -1,9 +1,9 @@
 import type { StackProps } from 'aws-cdk-lib';
-import type { Config } from '../config/config';
+import type { Deployment } from '../deployment/deployment';
 
 /** Stacks are named from the deployment, like everything else that must be unique in an account. */
 export function stackProps(
-  { names, account, permissionsBoundary }: Config,
+  { names, account, permissionsBoundary }: Deployment,
   part: string,
   region: string,
   holds: string,

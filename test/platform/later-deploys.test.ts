@@ -95,11 +95,16 @@ const PERMANENT = {
   homeRegion: { homeRegion: 'eu-west-2' },
 };
 
+const PUBLIC_INTERFACES = /^export interface \w+(Props|Options|Resources) \{.*?^\}/gms;
+
 test('every prop, and every field of one, is in a test here', () => {
   const keysIn = (value) =>
     typeof value === 'object' ? Object.entries(value).flatMap(([key, child]) => [key, ...keysIn(child)]) : [];
   const cases = [...Object.values(REVERSIBLE), ...Object.values(RETAINING), OTHER_SECRETS, ...Object.values(PERMANENT)];
-  const declared = [...readFileSync(join(root, 'lib/props.ts'), 'utf8').matchAll(/^ +readonly (\w+)\??:/gm)];
+  const declared = readdirSync(join(root, 'lib'), { recursive: true })
+    .filter((file) => file.endsWith('props.ts'))
+    .flatMap((file) => readFileSync(join(root, 'lib', file), 'utf8').match(PUBLIC_INTERFACES) ?? [])
+    .flatMap((text) => [...text.matchAll(/^ +readonly (\w+)\??:/gm)]);
   expect(declared.length).toBeGreaterThan(45);
   const tested = keysIn(cases);
   expect(declared.map(([, name]) => name).filter((name) => !tested.includes(name))).toEqual([]);

@@ -3,7 +3,7 @@ import { Problem } from '../../core/api/problem';
 import { parseTime } from '../../core/api/time';
 import { allowsHost, hostOf } from '../../core/links/hosts';
 import { parseTarget, refuseOwnDomain } from '../../core/links/target';
-import { hostRulesOf } from '../../lib/config/abuse';
+import { hostRulesOf } from '../../lib/api/props';
 import { holds } from '../support/property';
 
 const printable = fc.integer({ min: 0x21, max: 0x7e }).map((point) => String.fromCharCode(point));

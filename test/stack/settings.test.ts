@@ -1,9 +1,9 @@
 import { App, Stack } from 'aws-cdk-lib';
 import { Vpc } from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
-import { configOf } from '../../lib/config/config';
-import { propsFromContext } from '../../lib/config/context';
-import { cacheSubnets } from '../../lib/constructs/network';
+import { cacheSubnets } from '../../lib/cache/network';
+import { configOf } from '../../lib/config';
+import { propsFromContext } from '../../lib/context';
 import { scratch } from '../support/assembly';
 
 const read = (settings, id = 'Links') =>

@@ -1,0 +1,152 @@
+import { type HostRules, parseHost, urlOf } from '../../core/links/hosts';
+import { MAX_GENERATED_LENGTH, STRATEGIES, type Strategy } from '../../core/links/row';
+import type { CodeSettings, RateLimitSettings } from '../../core/wiring/settings';
+import { InvalidProp, wholeNumber } from '../checks';
+
+const MAX_HOSTS = 10_000;
+const MAX_ORIGINS = 20;
+
+export interface CodeOptions {
+  /**
+   * How a code is made when a request names neither an alias nor a strategy.
+   * @default 'counter'
+   */
+  readonly strategy?: Strategy;
+
+  /**
+   * The length of counter codes, from 4 to 12. They grow by one when a region's share runs out.
+   * @default 6
+   */
+  readonly counterLength?: number;
+
+  /**
+   * The length of hash codes, up to 22, when a request names none.
+   * @default 8
+   */
+  readonly hashLength?: number;
+
+  /**
+   * The length of random codes, up to 22, when a request names none.
+   * @default 10
+   */
+  readonly randomLength?: number;
+
+  /**
+   * Hash with the deployment's secret, so that nobody can work out a URL's code or test whether it was shortened.
+   * @default false
+   */
+  readonly hmac?: boolean;
+}
+
+export interface RateLimitOptions {
+  /**
+   * How many calls one key may make in one region in a clock minute. Each link of a batch counts as a call.
+   * @default 6000
+   */
+  readonly perMinute?: number;
+
+  /**
+   * Whether keys with the admin scope are limited too.
+   * @default false
+   */
+  readonly includeAdmins?: boolean;
+}
+
+export interface ApiProps {
+  /**
+   * How codes are made.
+   * @default - counter codes of 6 characters
+   */
+  readonly codes?: CodeOptions;
+
+  /**
+   * The API's limit for each key. `false` removes it.
+   * @default - 6,000 calls a minute in each region, with admin keys exempt
+   */
+  readonly rateLimit?: RateLimitOptions | false;
+
+  /**
+   * The only hosts that new and edited links may lead to, each with its subdomains. Up to 10,000.
+   * @default - any host that is not denied
+   */
+  readonly allowedHosts?: readonly string[];
+
+  /**
+   * Hosts that new and edited links may not lead to, each with its subdomains, even if allowed. Up to 10,000.
+   * @default - none
+   */
+  readonly deniedHosts?: readonly string[];
+
+  /**
+   * The origins, such as `https://app.example.com`, whose pages may call the API. Up to 20.
+   * @default - none: CORS is off
+   */
+  readonly corsOrigins?: readonly string[];
+
+  /**
+   * Whether to serve the web console at `/_/console`. It can do only what the key that signs in can do.
+   * @default true
+   */
+  readonly console?: boolean;
+}
+
+export type ApiConfig = ReturnType<typeof apiOf>;
+
+export function apiOf(props: ApiProps) {
+  return {
+    codes: codesOf(props),
+    rateLimit: rateLimitOf(props),
+    hostRules: hostRulesOf(props),
+    corsOrigins: corsOriginsOf(props),
+    console: props.console ?? true,
+  };
+}
+
+function codesOf({ codes = {} }: ApiProps): CodeSettings {
+  const { strategy = 'counter', counterLength = 6, hashLength = 8, randomLength = 10, hmac = false } = codes;
+  if (!STRATEGIES.includes(strategy)) {
+    throw new InvalidProp('codes.strategy', strategy, `choose one of ${STRATEGIES.join(', ')}`);
+  }
+  return {
+    strategy,
+    counterLength: wholeNumber('codes.counterLength', counterLength, 4, 12),
+    hashLength: wholeNumber('codes.hashLength', hashLength, 1, MAX_GENERATED_LENGTH),
+    randomLength: wholeNumber('codes.randomLength', randomLength, 1, MAX_GENERATED_LENGTH),
+    hmac,
+  };
+}
+
+function rateLimitOf({ rateLimit = {} }: ApiProps): RateLimitSettings | null {
+  if (rateLimit === false) return null;
+  const { perMinute = 6000, includeAdmins = false } = rateLimit;
+  return { perMinute: wholeNumber('rateLimit.perMinute', perMinute, 1, 100_000_000), includeAdmins };
+}
+
+function hostsOf(prop: string, hosts: readonly string[]): string[] {
+  wholeNumber(`The length of ${prop}`, hosts.length, 0, MAX_HOSTS);
+  return hosts.map((typed, index) => {
+    const host = parseHost(typed);
+    if (host) return host;
+    const fix = /^[\d./*]+$/.test(typed)
+      ? 'give one whole address with no leading zeros, such as "198.51.100.7". A prefix or a range is not supported'
+      : 'give a bare host name, such as "example.com". It covers its subdomains';
+    throw new InvalidProp(`${prop}[${index}]`, typed, fix);
+  });
+}
+
+export function hostRulesOf({ allowedHosts, deniedHosts = [] }: ApiProps): HostRules | undefined {
+  if (allowedHosts?.length === 0)
+    throw new InvalidProp('allowedHosts', [], 'name a host, or leave it out to allow all');
+  if (!allowedHosts && deniedHosts.length === 0) return undefined;
+  return { allow: allowedHosts && hostsOf('allowedHosts', allowedHosts), deny: hostsOf('deniedHosts', deniedHosts) };
+}
+
+function corsOriginsOf({ corsOrigins = [] }: ApiProps): readonly string[] {
+  wholeNumber('The length of corsOrigins', corsOrigins.length, 0, MAX_ORIGINS);
+  corsOrigins.forEach((origin, index) => {
+    if (urlOf(origin)?.origin === origin && !origin.includes('*')) return;
+    const fix = 'give one origin as a browser sends it, such as "https://app.example.com", with no path or wildcard';
+    throw new InvalidProp(`corsOrigins[${index}]`, origin, fix);
+  });
+  return corsOrigins;
+}

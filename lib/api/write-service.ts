@@ -1,0 +1,111 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
+import { HttpApi, HttpMethod, HttpStage, LogGroupLogDestination } from 'aws-cdk-lib/aws-apigatewayv2';
+import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
+import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { Construct } from 'constructs';
+import { ROUTES } from '../../core/api/routes';
+import { CONSOLE_ROUTES } from '../../core/wiring/console';
+import { LIST_INDEXES } from '../../core/wiring/indexes';
+import { apiSettings, HOST_RULES_FILE } from '../../core/wiring/settings';
+import { acknowledge } from '../acknowledge';
+import { Arns } from '../deployment/arns';
+import type { Deployment } from '../deployment/deployment';
+import { allowDecrypt } from '../deployment/encryption';
+import { stackSuffix } from '../deployment/names';
+import { logGroup, regionalFunction } from '../functions/regional-function';
+import type { ApiConfig } from './props';
+
+/** It logs the route and not the path or the query, which may hold what a caller searched for. */
+const ACCESS_LOG = {
+  request_id: '$context.requestId',
+  time: '$context.requestTime',
+  route: '$context.routeKey',
+  status: '$context.status',
+  latency_ms: '$context.responseLatency',
+  error: '$context.error.message',
+  integration_error: '$context.integrationErrorMessage',
+};
+
+export interface WriteServiceProps extends ApiConfig {
+  readonly deployment: Deployment;
+  readonly stateTable: ITable;
+  readonly countsClicks: boolean;
+}
+
+/** A region's HTTP API and the function behind it. It stays outside the VPC, to reach other regions' replicas. */
+export class WriteService extends Construct {
+  readonly api: HttpApi;
+  readonly function: IFunction;
+
+  constructor(scope: Construct, id: string, props: WriteServiceProps) {
+    super(scope, id);
+    const { deployment, stateTable, countsClicks, hostRules, console: hasConsole, ...settings } = props;
+    const { names, regionMap, regions } = deployment;
+    const { region } = Stack.of(this);
+    const arns = new Arns(this);
+
+    const handler = regionalFunction(this, 'Handler', {
+      deployment,
+      bundle: 'api',
+      memorySize: 1024,
+      timeout: Duration.seconds(25),
+      files: hostRules && { [HOST_RULES_FILE]: JSON.stringify(hostRules) },
+      environment: apiSettings.write({
+        ...names,
+        ...settings,
+        stateTable: stateTable.tableName,
+        statsTable: countsClicks ? names.statsTable : null,
+        region,
+        regionMap,
+        hasHostRules: hostRules !== undefined,
+      }),
+    });
+    const replicasOf = (table: string): string[] => regions.map((each) => arns.table(table, each));
+    const links = arns.table(names.linksTable);
+    handler.allow(['dynamodb:GetItem', 'dynamodb:PutItem'], replicasOf(names.linksTable));
+    handler.allow(['dynamodb:BatchGetItem'], [links]);
+    handler.allow(
+      ['dynamodb:Query'],
+      Object.values(LIST_INDEXES).map(({ name }) => `${links}/index/${name}`),
+    );
+    handler.allow(['dynamodb:GetItem', 'dynamodb:Query'], [arns.table(names.controlTable)]);
+    handler.allow(['dynamodb:PutItem'], replicasOf(names.controlTable));
+    handler.allow(['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:UpdateItem'], [stateTable.tableArn]);
+    if (countsClicks)
+      handler.allow(['dynamodb:GetItem', 'dynamodb:Query'], [arns.table(names.statsTable, regionMap.home)]);
+    handler.allow(
+      ['secretsmanager:GetSecretValue'],
+      [arns.secret(names.adminKeySecret), arns.secret(names.codeSecret)],
+    );
+    allowDecrypt(handler, deployment, regions);
+    allowDecrypt(handler, deployment, [region], 'secretsmanager');
+    this.function = handler;
+
+    const integration = new HttpLambdaIntegration('Handler', this.function, { scopePermissionToRoute: false });
+    this.api = new HttpApi(this, 'Api', {
+      apiName: names.deployment,
+      // The permission above matches stage/method/path, and a call to the $default route has no such three parts.
+      defaultIntegration: new HttpLambdaIntegration('Unrouted', this.function),
+      createDefaultStage: false,
+    });
+    for (const { method, path } of Object.values(ROUTES)) {
+      this.api.addRoutes({ path, methods: [HttpMethod[method]], integration });
+    }
+    for (const path of hasConsole ? CONSOLE_ROUTES : []) {
+      this.api.addRoutes({ path, methods: [HttpMethod.GET, HttpMethod.HEAD], integration });
+    }
+    // Under any other prefix, API Gateway adds the group to an account-wide policy, and fails once that is full.
+    const accessLogs = `/aws/vendedlogs/${names.deployment}-${stackSuffix()}-api`;
+    new HttpStage(this, 'Stage', {
+      httpApi: this.api,
+      autoDeploy: true,
+      accessLogSettings: {
+        destination: new LogGroupLogDestination(logGroup(this, 'AccessLogs', deployment, accessLogs)),
+        format: AccessLogFormat.custom(JSON.stringify(ACCESS_LOG)),
+      },
+    });
+    acknowledge(this.api, 'APIG4', 'The function checks the bearer key itself. Routes without one serve no user data.');
+  }
+}

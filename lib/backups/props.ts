@@ -1,0 +1,38 @@
+import { Duration } from 'aws-cdk-lib';
+import type { IBackupVault } from 'aws-cdk-lib/aws-backup';
+import { arnLike, InvalidProp, wholeDays } from '../checks';
+import type { Deployment } from '../deployment/deployment';
+
+export interface BackupOptions {
+  /**
+   * How long each daily backup is kept, in whole days.
+   * @default - 35 days
+   */
+  readonly retention?: Duration;
+
+  /**
+   * A vault in another region or account that gets a copy of each backup.
+   * @default - no copy
+   */
+  readonly copyTo?: Pick<IBackupVault, 'backupVaultArn'>;
+}
+
+export interface BackupProps {
+  /**
+   * A daily AWS Backup of the global tables. `false` removes it, and leaves point-in-time recovery.
+   * @default - daily, and kept for 35 days
+   */
+  readonly backup?: BackupOptions | false;
+}
+
+export type BackupConfig = NonNullable<ReturnType<typeof backupOf>>;
+
+export function backupOf({ backup }: BackupProps, { trial }: Deployment) {
+  if (trial && backup)
+    throw new InvalidProp('trial', true, 'a vault with backups in it cannot be destroyed, so remove backup');
+  if (trial || backup === false) return undefined;
+  const { retention = Duration.days(35), copyTo } = backup ?? {};
+  wholeDays('backup.retention', retention, 36_500);
+  const fix = 'give the ARN of a vault, such as "arn:aws:backup:eu-west-1:111122223333:backup-vault:copies"';
+  return { retention, copyToArn: copyTo && arnLike('backup.copyTo', copyTo.backupVaultArn, /:backup-vault:./, fix) };
+}

@@ -1,0 +1,95 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import { type IFunction, StartingPosition } from 'aws-cdk-lib/aws-lambda';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import { Construct } from 'constructs';
+import { changesSettings } from '../../core/wiring/settings';
+import { acknowledge } from '../acknowledge';
+import { Arns } from '../deployment/arns';
+import type { Deployment } from '../deployment/deployment';
+import { allowDecrypt } from '../deployment/encryption';
+import { EDGE_REGION } from '../deployment/regions';
+import { Provision } from '../functions/provision';
+import { consume, deadLetterQueue, queue } from '../functions/queues';
+import { regionalFunction } from '../functions/regional-function';
+
+/** Also the pause between two retries, which counts towards the 60 s in which an edit reaches every cache. */
+const TIMEOUT = Duration.seconds(15);
+
+export interface ChangeFollowerProps {
+  readonly deployment: Deployment;
+  readonly readFunction?: IFunction;
+  /** Whether to have a deleted link's click counts erased. Only the region that counts clicks does. */
+  readonly erasesStats: boolean;
+}
+
+/** Follows the stream of the region's replica: refreshes the region's Valkey, then asks for a purge. */
+export class ChangeFollower extends Construct {
+  readonly function: IFunction;
+  readonly retries: IQueue;
+  readonly deadLetters: IQueue;
+
+  constructor(scope: Construct, id: string, { deployment, readFunction, erasesStats }: ChangeFollowerProps) {
+    super(scope, id);
+    const { names } = deployment;
+    const { region } = Stack.of(this);
+    const arns = new Arns(this);
+
+    // CloudFormation gives a stream's ARN for the home region alone.
+    const stream = new Provision(this, 'Stream', {
+      deployment,
+      type: 'Custom::Stream',
+      input: { table: names.linksTable, region },
+    });
+    stream.provider.allow(['dynamodb:DescribeTable'], [arns.table(names.linksTable)]);
+    allowDecrypt(stream.provider, deployment, [region]);
+    const streamArn = stream.resource.ref;
+
+    const deadLetters = deadLetterQueue(this, names.changesDeadLetters);
+    const retries = queue(this, 'Retries', {
+      queueName: names.retryQueue,
+      visibilityTimeout: TIMEOUT,
+      // The most that SQS allows: about four hours.
+      deadLetterQueue: { queue: deadLetters, maxReceiveCount: 1000 },
+    });
+
+    const handler = regionalFunction(this, 'Handler', {
+      deployment,
+      bundle: 'changes',
+      timeout: TIMEOUT,
+      environment: changesSettings.write({
+        region,
+        readFunction: readFunction ? names.readFunction : null,
+        purgeRegion: EDGE_REGION,
+        purgeQueue: arns.queueUrl(names.purgeQueue, EDGE_REGION),
+        retryQueue: retries.queueUrl,
+        deadLetterQueue: deadLetters.queueUrl,
+        clicksQueue: erasesStats ? arns.queueUrl(names.clicksQueue, region) : null,
+      }),
+    });
+    if (readFunction) handler.allow(['lambda:InvokeFunction'], [readFunction.functionArn]);
+    handler.allow(
+      ['sqs:SendMessage'],
+      [arns.queue(names.purgeQueue, EDGE_REGION), retries.queueArn, deadLetters.queueArn],
+    );
+    if (erasesStats) handler.allow(['sqs:SendMessage'], [arns.queue(names.clicksQueue, region)]);
+    handler.allow(['dynamodb:DescribeStream', 'dynamodb:GetRecords', 'dynamodb:GetShardIterator'], [streamArn]);
+    allowDecrypt(handler, deployment, [region]);
+    handler.allow(['dynamodb:ListStreams'], ['*']);
+    acknowledge(this, 'IAM5[Resource::*]', 'Lambda requires ListStreams, which takes no resource.');
+
+    consume(handler, retries, { batchSize: 10 });
+    handler.addEventSourceMapping('Stream', {
+      eventSourceArn: streamArn,
+      // LATEST can miss changes while the mapping is created or updated.
+      startingPosition: StartingPosition.TRIM_HORIZON,
+      batchSize: 100,
+      bisectBatchOnError: true,
+      retryAttempts: 8,
+      onFailure: { bind: () => ({ destination: deadLetters.queueArn }) },
+    });
+
+    this.function = handler;
+    this.retries = retries;
+    this.deadLetters = deadLetters;
+  }
+}

@@ -1,0 +1,86 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import { AttributeType, BillingMode, Table } from 'aws-cdk-lib/aws-dynamodb';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import type { Bucket, CfnBucket } from 'aws-cdk-lib/aws-s3';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import { Construct } from 'constructs';
+import { LOG_PREFIX } from '../../core/stats/access-log';
+import { SECOND_ERASE_SECONDS } from '../../core/wiring/messages';
+import { clicksSettings } from '../../core/wiring/settings';
+import { acknowledge } from '../acknowledge';
+import { Arns } from '../deployment/arns';
+import type { Deployment } from '../deployment/deployment';
+import { allowDecrypt, keyIn } from '../deployment/encryption';
+import { consume, deadLetterQueue, queue } from '../functions/queues';
+import { regionalFunction } from '../functions/regional-function';
+import { logBucket } from './log-bucket';
+import { logTable } from './log-table';
+import type { AnalyticsConfig } from './props';
+
+/** Turns CloudFront's access logs into each link's daily counts. It runs in the home region. */
+export class ClickCounter extends Construct {
+  readonly statsTable: Table;
+  readonly logBucket: Bucket;
+  readonly function: IFunction;
+  readonly deadLetters: IQueue;
+
+  constructor(scope: Construct, id: string, deployment: Deployment, { logRetentionDays }: AnalyticsConfig) {
+    super(scope, id);
+    const { names, regionMap, regions, trial } = deployment;
+    const { region } = Stack.of(this);
+    const arns = new Arns(this);
+
+    this.statsTable = new Table(this, 'Stats', {
+      tableName: names.statsTable,
+      partitionKey: { name: 'link_id', type: AttributeType.STRING },
+      sortKey: { name: 'day', type: AttributeType.STRING },
+      billingMode: BillingMode.PAY_PER_REQUEST,
+      encryptionKey: keyIn(this, deployment),
+      pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: !trial },
+      removalPolicy: deployment.removalPolicy,
+    });
+    if (trial) acknowledge(this.statsTable, 'DDB3', 'A trial keeps nothing.');
+
+    this.deadLetters = deadLetterQueue(this, names.clicksDeadLetters);
+    const work = queue(this, 'Queue', {
+      queueName: names.clicksQueue,
+      visibilityTimeout: Duration.seconds(SECOND_ERASE_SECONDS),
+      deadLetterQueue: { queue: this.deadLetters, maxReceiveCount: 5 },
+    });
+    this.logBucket = logBucket(this, deployment, logRetentionDays, work);
+    logTable(this, names.logDatabase, this.logBucket, logRetentionDays);
+
+    const handler = regionalFunction(this, 'Handler', {
+      deployment,
+      bundle: 'clicks',
+      // The size that gets a whole core.
+      memorySize: 1769,
+      timeout: Duration.seconds(SECOND_ERASE_SECONDS - 60),
+      environment: clicksSettings.write({
+        ...names,
+        region,
+        regionMap,
+        logBucket: this.logBucket.bucketName,
+        deadLetterQueue: this.deadLetters.queueUrl,
+      }),
+    });
+    const logFiles = this.logBucket.arnForObjects(`${LOG_PREFIX}/*`);
+    handler.allow(['s3:GetObject'], [logFiles]);
+    const bucketId = Stack.of(this).getLogicalId(this.logBucket.node.defaultChild as CfnBucket);
+    acknowledge(this, `IAM5[Resource::<${bucketId}.Arn>/${LOG_PREFIX}/*]`, 'CloudFront names the log files.');
+    handler.allow(['dynamodb:BatchGetItem'], [arns.table(names.linksTable)]);
+    handler.allow(
+      ['dynamodb:GetItem'],
+      regions.map((each) => arns.table(names.linksTable, each)),
+    );
+    handler.allow(
+      ['BatchGetItem', 'GetItem', 'PutItem', 'Query', 'DeleteItem'].map((action) => `dynamodb:${action}`),
+      [this.statsTable.tableArn],
+    );
+    handler.allow(['sqs:SendMessage'], [this.deadLetters.queueArn]);
+    allowDecrypt(handler, deployment, regions);
+    // More at once would mostly compete for the rows of the busiest links.
+    consume(handler, work, { batchSize: 1, maxConcurrency: 20 });
+    this.function = handler;
+  }
+}

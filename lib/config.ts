@@ -1,0 +1,47 @@
+import type { Construct } from 'constructs';
+import { type ApiProps, apiOf } from './api/props';
+import { type BackupProps, backupOf } from './backups/props';
+import { type CacheProps, cacheOf } from './cache/props';
+import { type AnalyticsProps, analyticsOf } from './clicks/props';
+import { deploymentOf } from './deployment/deployment';
+import type { DeploymentProps } from './deployment/props';
+import { type DomainProps, domainOf } from './domain/props';
+import { type EdgeProps, edgeOf } from './edge/props';
+import { type WafProps, wafOf } from './firewall/props';
+import { type MonitoringProps, monitoringOf } from './monitoring/props';
+
+/**
+ * Each feature declares and checks its own props, in its folder's `props.ts`.
+ *
+ * A prop that takes a resource of yours asks only for the fields that are used. So a construct fits, and so does a
+ * plain object such as `{ keyArn }`, which needs no stack to be imported into.
+ */
+export interface UrlShortenerProps
+  extends DeploymentProps,
+    ApiProps,
+    CacheProps,
+    EdgeProps,
+    DomainProps,
+    WafProps,
+    AnalyticsProps,
+    BackupProps,
+    MonitoringProps {}
+
+/** The props, checked and with every default filled in. A feature that is switched off is undefined. */
+export type Config = Readonly<ReturnType<typeof configOf>>;
+
+export function configOf(scope: Construct, props: UrlShortenerProps) {
+  const deployment = deploymentOf(scope, props);
+  const domain = domainOf(props);
+  return {
+    ...deployment,
+    api: apiOf(props),
+    cache: cacheOf(props, deployment),
+    edge: edgeOf(props, domain),
+    domain,
+    waf: wafOf(props),
+    analytics: analyticsOf(props),
+    backup: backupOf(props, deployment),
+    monitoring: monitoringOf(props, deployment),
+  };
+}

@@ -1,0 +1,38 @@
+import { RemovalPolicy, Stack, Stage, Token } from 'aws-cdk-lib';
+import type { Construct } from 'constructs';
+import { InvalidProp } from '../checks';
+import { keysOf } from './encryption';
+import { namesOf } from './names';
+import type { DeploymentProps } from './props';
+import { regionMapOf } from './regions';
+
+/** What every feature needs to know: the deployment's names and regions, and how it treats its data. */
+export type Deployment = Readonly<ReturnType<typeof deploymentOf>>;
+
+export function deploymentOf(scope: Construct, props: DeploymentProps) {
+  const stage = Stage.of(scope);
+  const outer = scope.node.scopes.findLast((each) => Stack.isStack(each) || Stage.isStage(each));
+  if (Stack.isStack(outer)) {
+    const fix = 'UrlShortener makes stacks of its own, so give it the App or a Stage';
+    throw new InvalidProp('The scope', outer.node.path, fix);
+  }
+  const account = props.account ?? stage?.account;
+  if (account !== undefined && !Token.isUnresolved(account) && !/^\d{12}$/.test(account)) {
+    throw new InvalidProp('account', account, "give the account's 12 digits");
+  }
+  const regionMap = regionMapOf(props, stage?.region);
+  const regions = regionMap.regions.map(({ region }) => region);
+  const { existing = {}, permissionsBoundary, trial = false } = props;
+  return {
+    names: namesOf(props, scope.node.path),
+    account,
+    regionMap,
+    regions,
+    keys: keysOf(props, regions),
+    existing,
+    permissionsBoundary,
+    trial,
+    // Data is retained, except what a failed first deploy made, whose names would block the next try.
+    removalPolicy: trial ? RemovalPolicy.DESTROY : RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
+  };
+}

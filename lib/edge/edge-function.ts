@@ -1,0 +1,68 @@
+import { AspectPriority, Aspects, Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { CompositePrincipal, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { CfnFunction, CfnVersion } from 'aws-cdk-lib/aws-lambda';
+import { LogGroup } from 'aws-cdk-lib/aws-logs';
+import { Construct } from 'constructs';
+import { acknowledge } from '../acknowledge';
+import { Arns } from '../deployment/arns';
+import type { Deployment } from '../deployment/deployment';
+import { stackSuffix } from '../deployment/names';
+import { BundledFunction, type BundleName, QUIET_RUNS } from '../functions/bundled-function';
+
+/**
+ * Lambda refuses to publish a new version of an unchanged function. But the version's logical id is a hash of the
+ * template's text, so `account`, a tag or a feature flag also asks for a new version. Putting the id in the function's
+ * description changes the function whenever the id changes.
+ */
+function describeByVersion(handler: BundledFunction): void {
+  const resource = handler.node.defaultChild as CfnFunction;
+  const version = handler.currentVersion.node.defaultChild as CfnVersion;
+  const visit = (): void => {
+    const id: string = Stack.of(handler).resolve(version.logicalId);
+    version.overrideLogicalId(id);
+    resource.description = id;
+  };
+  // After the aspects that change the function.
+  Aspects.of(resource).add({ visit }, { priority: AspectPriority.READONLY });
+}
+
+/** A Lambda@Edge function: no environment, no arm64, and logs in whichever region it runs. */
+export function edgeFunction(
+  parent: Construct,
+  id: string,
+  { names }: Deployment,
+  bundle: BundleName,
+): BundledFunction {
+  const scope = new Construct(parent, id);
+  const role = new Role(scope, 'Role', {
+    assumedBy: new CompositePrincipal(
+      new ServicePrincipal('lambda.amazonaws.com'),
+      new ServicePrincipal('edgelambda.amazonaws.com'),
+    ),
+  });
+  // A delete fails until the replicas have cleared, which takes hours. So the function is retained, and the next one
+  // needs another name. The router can be removed and added again within one stack, so its name follows its role's id.
+  const unique = bundle === 'router' ? role.roleId : stackSuffix();
+  const handler = new BundledFunction(scope, 'Function', bundle, {
+    functionName: `${names.deployment}-${unique}-${bundle}`,
+    role,
+    memorySize: 256,
+    timeout: Duration.seconds(5),
+    logGroup: LogGroup.fromLogGroupName(scope, 'Logs', names.edgeLogGroup),
+    ...QUIET_RUNS,
+    currentVersionOptions: { removalPolicy: RemovalPolicy.RETAIN },
+  });
+  handler.applyRemovalPolicy(RemovalPolicy.RETAIN);
+  describeByVersion(handler);
+
+  handler.allow(
+    ['logs:CreateLogGroup', 'logs:CreateLogStream', 'logs:PutLogEvents'],
+    [new Arns(scope).logGroup(names.edgeLogGroup, '*')],
+  );
+  acknowledge(
+    role,
+    'IAM5',
+    'It logs to one group in every region where it runs, and metrics take a namespace, not a resource.',
+  );
+  return handler;
+}

@@ -1,0 +1,169 @@
+import { Duration } from 'aws-cdk-lib';
+import * as cloudfront from 'aws-cdk-lib/aws-cloudfront';
+import { HttpOrigin } from 'aws-cdk-lib/aws-cloudfront-origins';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { Construct } from 'constructs';
+import { API_PATH_PATTERNS } from '../../core/api/routes';
+import { METRIC_NAMESPACE } from '../../core/wiring/metrics';
+import { edgeSettings, routerSettings } from '../../core/wiring/settings';
+import { acknowledge } from '../acknowledge';
+import { Arns } from '../deployment/arns';
+import type { Deployment } from '../deployment/deployment';
+import { allowDecrypt } from '../deployment/encryption';
+import { Domain } from '../domain/domain';
+import type { DomainConfig } from '../domain/props';
+import { firewall } from '../firewall/firewall';
+import type { WafConfig } from '../firewall/props';
+import type { BundledFunction } from '../functions/bundled-function';
+import { edgeFunction } from './edge-function';
+import type { EdgeConfig } from './props';
+import { securityHeaders } from './security-headers';
+
+/** CloudFront keeps these for 10 s unless told otherwise, whatever their Cache-Control says. */
+const CACHED_ERRORS = [400, 403, 404, 405, 414, 500, 501, 502, 503, 504];
+
+/**
+ * The edge function answers every visit itself, so this is never contacted. But CloudFront runs the function only if
+ * the name resolves, so it is one that cannot go away with a region or a stack.
+ */
+const UNUSED_ORIGIN = 'aws.amazon.com';
+
+const ORIGIN_REQUEST = cloudfront.LambdaEdgeEventType.ORIGIN_REQUEST;
+
+export interface FrontDoorProps {
+  readonly deployment: Deployment;
+  readonly edge: EdgeConfig;
+  readonly domain?: DomainConfig;
+  readonly waf?: WafConfig;
+  readonly hasCache: boolean;
+  /** The host name of each region's API, by region. */
+  readonly apiHosts: Readonly<Record<string, string>>;
+}
+
+/** The distribution: cached redirects by default, and the uncached API on its own paths. */
+export class FrontDoor extends Construct {
+  readonly distribution: cloudfront.Distribution;
+  readonly redirectFunction: IFunction;
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: FrontDoorProps,
+  ) {
+    super(scope, id);
+    const { waf } = props;
+    const { names } = props.deployment;
+    const domain = props.domain && new Domain(this, 'Domain', props.domain);
+    const redirect = this.makeRedirectFunction();
+    const responseHeadersPolicy = securityHeaders(this, 'Headers', `${names.deployment}-security`);
+    const api = { ...this.apiBehavior(), responseHeadersPolicy };
+
+    this.redirectFunction = redirect;
+    this.distribution = new cloudfront.Distribution(this, 'Distribution', {
+      comment: `Shortstack ${names.deployment}`,
+      httpVersion: cloudfront.HttpVersion.HTTP2_AND_3,
+      defaultBehavior: { ...this.linkBehavior(redirect), responseHeadersPolicy },
+      additionalBehaviors: Object.fromEntries(API_PATH_PATTERNS.map((pattern) => [pattern, api])),
+      errorResponses: CACHED_ERRORS.map((httpStatus) => ({ httpStatus, ttl: Duration.seconds(0) })),
+      domainNames: domain?.names,
+      certificate: domain?.certificate,
+      minimumProtocolVersion: domain && cloudfront.SecurityPolicyProtocol.TLS_V1_2_2021,
+      webAclId:
+        waf && (waf.webAclArn ?? firewall(this, 'Firewall', names.deployment, waf.visitsPerFiveMinutes).attrArn),
+    });
+    domain?.pointAt(this.distribution);
+
+    acknowledge(this.distribution, 'CFR1', 'A link must open in every country.');
+    acknowledge(
+      this.distribution,
+      'CFR3',
+      "The legacy access log that this rule asks for records visitors' addresses.",
+    );
+    if (!waf)
+      acknowledge(this.distribution, 'CFR2', 'WAF is an option. Redirects are public, and every write needs a key.');
+    if (!domain)
+      acknowledge(this.distribution, 'CFR4', 'The cloudfront.net certificate allows no choice of TLS versions.');
+  }
+
+  private makeRedirectFunction(): BundledFunction {
+    const { deployment, hasCache } = this.props;
+    const { names, regions } = deployment;
+    const arns = new Arns(this);
+    const handler = edgeFunction(this, 'Redirect', deployment, 'edge');
+    handler.allow(
+      ['dynamodb:GetItem'],
+      regions.map((region) => arns.table(names.linksTable, region)),
+    );
+    if (hasCache)
+      handler.allow(
+        ['lambda:InvokeFunction'],
+        regions.map((region) => arns.function(names.readFunction, region)),
+      );
+    allowDecrypt(handler, deployment, regions);
+    // PutMetricData takes no resource, only this condition.
+    const conditions = { StringEquals: { 'cloudwatch:namespace': METRIC_NAMESPACE } };
+    handler.addToRolePolicy(
+      new PolicyStatement({ actions: ['cloudwatch:PutMetricData'], resources: ['*'], conditions }),
+    );
+    return handler;
+  }
+
+  private linkBehavior(redirect: BundledFunction): cloudfront.BehaviorOptions {
+    const { names, regionMap } = this.props.deployment;
+    const customHeaders = edgeSettings.write({
+      ...this.props.edge,
+      deployment: names.deployment,
+      regionMap,
+      linksTable: names.linksTable,
+      readFunction: this.props.hasCache ? names.readFunction : null,
+    });
+
+    return {
+      origin: new HttpOrigin(UNUSED_ORIGIN, { customHeaders }),
+      viewerProtocolPolicy: cloudfront.ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
+      edgeLambdas: [{ eventType: ORIGIN_REQUEST, functionVersion: redirect.currentVersion }],
+      compress: false,
+      // The key is the path alone. A minimum above zero would override `no-store`.
+      cachePolicy: new cloudfront.CachePolicy(this, 'LinkCache', {
+        cachePolicyName: `${names.deployment}-links`,
+        minTtl: Duration.seconds(0),
+        defaultTtl: Duration.seconds(0),
+        maxTtl: Duration.days(1),
+      }),
+    };
+  }
+
+  private apiBehavior(): cloudfront.BehaviorOptions {
+    return {
+      ...this.apiOrigin(),
+      allowedMethods: cloudfront.AllowedMethods.ALLOW_ALL,
+      // A redirect would let a client go on sending its key in the clear without ever noticing.
+      viewerProtocolPolicy: cloudfront.ViewerProtocolPolicy.HTTPS_ONLY,
+      cachePolicy: cloudfront.CachePolicy.CACHING_DISABLED,
+      originRequestPolicy: new cloudfront.OriginRequestPolicy(this, 'ApiRequests', {
+        originRequestPolicyName: `${this.props.deployment.names.deployment}-api`,
+        // Passes Authorization on, and not the viewer's Host, which API Gateway would refuse.
+        headerBehavior: cloudfront.OriginRequestHeaderBehavior.denyList('host'),
+        queryStringBehavior: cloudfront.OriginRequestQueryStringBehavior.all(),
+        // The API reads none, and those of a parent domain can exceed API Gateway's 10,240 bytes of headers.
+        cookieBehavior: cloudfront.OriginRequestCookieBehavior.none(),
+      }),
+    };
+  }
+
+  private apiOrigin(): Pick<cloudfront.BehaviorOptions, 'origin' | 'edgeLambdas'> {
+    const { deployment, apiHosts } = this.props;
+    const homeHost = apiHosts[deployment.regionMap.home] as string;
+    // A paused region has no slot to draw codes from, so it is sent no calls.
+    const active = deployment.regionMap.regions.filter(({ paused }) => !paused);
+    const hosts = Object.fromEntries(active.map(({ region }) => [region, apiHosts[region] as string]));
+    if (Object.keys(apiHosts).length === 1) return { origin: new HttpOrigin(homeHost) };
+
+    const router = edgeFunction(this, 'Router', deployment, 'router');
+    return {
+      origin: new HttpOrigin(homeHost, { customHeaders: routerSettings.write({ apiHosts: hosts }) }),
+      edgeLambdas: [{ eventType: ORIGIN_REQUEST, functionVersion: router.currentVersion }],
+    };
+  }
+}

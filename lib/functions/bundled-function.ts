@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Stage } from 'aws-cdk-lib';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import {
+  ApplicationLogLevel,
+  Code,
+  type FunctionOptions,
+  Function as LambdaFunction,
+  LoggingFormat,
+  Runtime,
+  SystemLogLevel,
+} from 'aws-cdk-lib/aws-lambda';
+import type { Construct } from 'constructs';
+import { acknowledge } from '../acknowledge';
+
+export type BundleName = 'api' | 'changes' | 'clicks' | 'edge' | 'provision' | 'purge' | 'read' | 'router';
+
+/**
+ * Drops Lambda's START, END and REPORT lines, which are costly for a function that runs on every cache miss. Lambda
+ * filters only JSON logs, and treats an embedded metric as INFO, so that level stays on.
+ */
+export const QUIET_RUNS = {
+  loggingFormat: LoggingFormat.JSON,
+  systemLogLevelV2: SystemLogLevel.WARN,
+  applicationLogLevelV2: ApplicationLogLevel.INFO,
+} satisfies FunctionOptions;
+
+function packageRoot(folder: string): string {
+  return existsSync(join(folder, 'package.json')) ? folder : packageRoot(dirname(folder));
+}
+
+function bundleFolder(name: BundleName): string {
+  const folder = join(packageRoot(__dirname), 'dist', 'functions', name);
+  if (!existsSync(folder)) throw new Error(`The ${name} function is not built: run "npm run build".`);
+  return folder;
+}
+
+export interface BundledFunctionOptions extends FunctionOptions {
+  /** Text files to put beside the bundle, by name. */
+  readonly files?: Readonly<Record<string, string>>;
+}
+
+function withFiles(scope: Construct, bundle: string, files: Readonly<Record<string, string>>): string {
+  const hash = createHash('sha256')
+    .update(JSON.stringify([bundle, files]))
+    .digest('hex');
+  const folder = join((Stage.of(scope) as Stage).assetOutdir, `shortstack.${hash}`);
+  cpSync(bundle, folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return folder;
+}
+
+/** A function from one of the prebuilt bundles, so that an app needs neither esbuild nor Docker. */
+export class BundledFunction extends LambdaFunction {
+  constructor(scope: Construct, id: string, name: BundleName, { files, ...options }: BundledFunctionOptions) {
+    const code = Code.fromAsset(files ? withFiles(scope, bundleFolder(name), files) : bundleFolder(name));
+    super(scope, id, { ...options, code, handler: 'index.handler', runtime: Runtime.NODEJS_24_X });
+    acknowledge(this, 'L1', 'The bundles are tested on Node 24, which Lambda supports. A newer runtime is untested.');
+  }
+
+  /** Names each action, because the CDK's `grant` methods give far more than a function uses. */
+  allow(actions: string[], resources: string[]): void {
+    this.addToRolePolicy(new PolicyStatement({ actions, resources }));
+  }
+}
