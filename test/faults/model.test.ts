@@ -1,0 +1,52 @@
+import { isSequential } from './model';
+
+const [A, B, C] = ['a', 'b', 'c'].map((path) => `https://example.org/${path}`);
+
+const create = (original_url, answer = 'done') => ({ kind: 'create', fields: { original_url }, answer });
+const edit = (original_url, more = {}) => ({ kind: 'edit', fields: { original_url }, answer: 'done', ...more });
+const block = { kind: 'edit', fields: { blocked: true }, byAdmin: true, answer: 'done' };
+const remove = { kind: 'delete', answer: 'done' };
+const notFound = { kind: 'read', answer: 'not_found' };
+const unanswered = (call) => ({ ...call, answer: undefined });
+const read = (original_url, version) => ({
+  kind: 'read',
+  answer: 'done',
+  etag: `"${version}"`,
+  link: { original_url, title: null, disabled: false, status: 'active' },
+});
+
+/** Each step ends before the next begins. The calls of a step that is a list overlap. */
+const historyOf = (steps) =>
+  steps
+    .flatMap((step, start) => [step].flat().map((call) => ({ ...call, start, end: start + 0.5 })))
+    .map((call, serial) => ({ ...call, serial }));
+
+test.each(
+  Object.entries({
+    'an alias that is edited, deleted and used again': [create(A), edit(B), remove, notFound, create(C), read(C, 4)],
+    'overlapping edits in the order that they were sent': [create(A), [edit(B), edit(C)], read(C, 3)],
+    'overlapping edits in the other order': [create(A), [edit(B), edit(C)], read(B, 3)],
+    'a race for an alias with one winner': [[create(A, 'alias_taken'), create(B)], read(B, 1)],
+    'an unanswered edit that never happened': [create(A), unanswered(edit(B)), read(A, 1)],
+    'an unanswered edit that happened late': [create(A), unanswered(edit(B)), read(A, 1), edit(C), read(B, 3)],
+    'a refusal of an old ETag': [create(A), edit(B), edit(C, { ifMatch: '"1"', answer: 'stale_version' })],
+  }),
+)('the model accepts %s', (_name, steps) => {
+  expect(isSequential(historyOf(steps))).toBe(true);
+});
+
+test.each(
+  Object.entries({
+    'a write that was made twice': [create(A), edit(B), read(B, 3)],
+    'a write that was repeated over a later one': [create(A), edit(B), edit(C), read(B, 4)],
+    'an unanswered write that was made twice': [create(A), unanswered(edit(B)), read(B, 2), edit(C), read(B, 4)],
+    'an edit that was undone': [create(A), edit(B), read(A, 1)],
+    'a delete that was undone': [create(A), remove, read(A, 1)],
+    'edits that took effect out of their order': [create(A), edit(B), edit(C), read(B, 3)],
+    'a race for an alias with two winners': [[create(A), create(B)]],
+    'an edit with an old ETag': [create(A), edit(B), edit(C, { ifMatch: '"1"' })],
+    "an owner's edit of a blocked link": [create(A), block, edit(B)],
+  }),
+)('the model refuses %s', (_name, steps) => {
+  expect(isSequential(historyOf(steps))).toBe(false);
+});
