@@ -37,10 +37,8 @@ describe('with cache: false', () => {
     expect(await callsOf((n) => answers(302, `/${codes[n]}`))).toEqual({});
   });
 
-  test('an unknown code in a lone region is two table reads at most', async () => {
-    const calls = await callsOf((n) => answers(404, `/unknown${n}`));
-    expect(Object.keys(calls)).toEqual(['edge dynamodb:GetItem links']);
-    expect(calls['edge dynamodb:GetItem links']).toBeLessThanOrEqual(2);
+  test('an unknown code in a lone region is one table read', async () => {
+    expect(await callsOf((n) => answers(404, `/unknown${n}`))).toEqual({ 'edge dynamodb:GetItem links': 1 });
   });
 
   test('a create is one put, a read one get, and an edit one of each, with no secret fetched', async () => {
