@@ -5,6 +5,9 @@ module.exports = {
   transformIgnorePatterns: ['/node_modules/(?!@middy/)'],
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   testSequencer: '<rootDir>/test/support/sequencer.js',
+  testEnvironment: '<rootDir>/test/support/environment.js',
+  setupFiles: ['<rootDir>/test/support/warm-modules.js'],
   testTimeout: 120_000,
-  maxWorkers: 3,
+  // More than the cores, because many tests wait.
+  maxWorkers: 4,
 };

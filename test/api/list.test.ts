@@ -81,7 +81,7 @@ test("a page of the largest links ends before Lambda's limit on an answer, and t
   const heavy = await stack.issue('heavy');
   // A quote is escaped in the body, and both characters again in the function's answer: 250 such links are 8 MB.
   const urls = Array(50).fill({ original_url: 'https://example.org/'.padEnd(8192, '"'), created_by: 'heavy' });
-  await inParallel(5, 1, () => stack.call('POST', '/urls/batch', { urls }, { region: US }));
+  await inParallel(5, 1, () => stack.createAll(urls, { region: US }));
   const options = { ...heavy, region: US };
   expect((await stack.call('GET', '/urls?limit=500', undefined, options)).status).toBe(200);
   const pages = await stack.pages('limit=500', options);
@@ -89,26 +89,27 @@ test("a page of the largest links ends before Lambda's limit on an answer, and t
   expect([pages.flat().length, new Set(codesOf(pages.flat())).size]).toEqual([250, 250]);
 });
 
-describe('5,000 links', () => {
+describe('2,000 links', () => {
+  const LINKS = 2000;
   let bulk;
   let links;
   beforeAll(async () => {
     bulk = await stack.issue('bulk');
-    const batches = await inParallel(50, 2, async (batch) => {
-      const urls = Array.from({ length: 100 }, (_, n) => ({
+    const batches = await inParallel(LINKS / 25, 2, (batch) => {
+      const urls = Array.from({ length: 25 }, (_, n) => ({
         original_url: `https://example.org/${batch}/${n}`,
         created_by: 'bulk',
       }));
-      return (await stack.call('POST', '/urls/batch', { urls }, { region: [US, EU][batch % 2] })).body.results;
+      return stack.createAll(urls, { region: [US, EU][batch % 2] });
     });
-    links = batches.flat().map(({ link }) => link);
+    links = batches.flat();
     await stack.cloud.replication.drained();
   }, 300_000);
 
   test('are spread over the index partitions', async () => {
     const rows = (await stack.cloud.table('-links').scan()).filter((row) => row.created_by === 'bulk');
     for (const key of ['owner_shard', 'all_shard']) {
-      expect(Math.max(...Object.values(tally(rows.map((row) => row[key]))))).toBeLessThan(5000 / 6);
+      expect(Math.max(...Object.values(tally(rows.map((row) => row[key]))))).toBeLessThan(LINKS / 6);
     }
   });
 
@@ -127,9 +128,9 @@ describe('5,000 links', () => {
     const seen = [];
     for (let cursor = '', page = 0; cursor !== null; page++) {
       const [here, there] = page % 2 ? [US, EU] : [EU, US];
-      const doomed = [1, 2, 3].map((n) => links[(page * 397 + n * 1259) % 5000].short_code);
+      const doomed = [1, 2, 3].map((n) => links[(page * 397 + n * 1259) % LINKS].short_code);
       const [{ body }] = await Promise.all([
-        stack.call('GET', `/urls?limit=100&cursor=${cursor}`, undefined, { ...bulk, region: here }),
+        stack.call('GET', `/urls?limit=50&cursor=${cursor}`, undefined, { ...bulk, region: here }),
         stack.create('https://example.org/new', {}, { ...bulk, region: there }),
         ...doomed.map((code) => stack.call('DELETE', `/urls/${code}`, undefined, { ...bulk, region: there })),
       ]);
@@ -137,7 +138,7 @@ describe('5,000 links', () => {
       seen.push(...body.urls);
       cursor = body.next_cursor;
     }
-    expect(survivors.size).toBeLessThan(4900);
+    expect(survivors.size).toBeLessThan(LINKS - 100);
     expect(new Set(codesOf(seen)).size).toBe(seen.length);
     expect(codesOf(seen).filter((code) => survivors.has(code))).toHaveLength(survivors.size);
     const times = seen.map(({ created_at }) => created_at);

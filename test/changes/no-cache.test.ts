@@ -1,7 +1,8 @@
+import { withQuickPurges } from '../support/assembly';
 import { US } from '../support/regions';
 import { NEW, OLD, useWatchedStack } from './support';
 
-const watch = useWatchedStack({ cache: false }, [US]);
+const watch = useWatchedStack({ settings: { cache: false }, regions: [US], adapt: withQuickPurges });
 
 test('without Valkey, CloudFront follows an edit, and an unreadable message on the purge queue blocks nothing', async () => {
   const code = await watch.cachedLink();

@@ -1,3 +1,4 @@
+import { withQuickPurges } from '../support/assembly';
 import { eventually } from '../support/pace';
 import { EU, US } from '../support/regions';
 import { takedownByHand } from '../support/runbook';
@@ -5,7 +6,7 @@ import { describeWithValkey } from '../support/stack';
 import { isPurgeRequest, isRowRead, LAG_MS, NEW, OLD, useWatchedStack } from './support';
 
 describeWithValkey('in two regions, the caches follow an edit', () => {
-  const watch = useWatchedStack();
+  const watch = useWatchedStack({ adapt: withQuickPurges });
   const { stack } = watch;
 
   test('when a lagging replica refills CloudFront after the first purge', async () => {

@@ -22,8 +22,8 @@ function spellingsOf(code) {
 }
 
 /** A deployment, seen from each of its regions, with a record of the calls that it makes. */
-export function useWatchedStack(settings = TWO_REGIONS, regions = REGIONS) {
-  const stack = useStack(settings);
+export function useWatchedStack({ settings = TWO_REGIONS, regions = REGIONS, adapt = undefined } = {}) {
+  const stack = useStack(settings, { adapt });
   const calls = [];
   beforeAll(() => {
     stack.cloud.replication.setLag(LAG_MS);

@@ -1,10 +1,11 @@
 import { createServer, request } from 'node:http';
 import { listen } from '../../local/network/listener';
+import { withQuickPurges } from '../support/assembly';
 import { shortstack } from '../support/cli';
 import { EU, TWO_REGIONS, US } from '../support/regions';
 import { hasValkey, is, useStack } from '../support/stack';
 
-const stack = useStack({ ...TWO_REGIONS, cache: hasValkey });
+const stack = useStack({ ...TWO_REGIONS, cache: hasValkey }, { adapt: withQuickPurges });
 const namesOf = ({ checks }, wanted) => checks.filter(({ status }) => status === wanted).map(({ name }) => name);
 
 test('a healthy deployment passes every check in each region, and is left as it was', async () => {

@@ -1,21 +1,17 @@
-import { synthesise, tampered } from '../support/assembly';
+import { synthesise, withNumbers } from '../support/assembly';
 import { eventually } from '../support/pace';
 import { Stack, withStack } from '../support/stack';
 
-/** Sets each of these numbers wherever a template has it. */
-const withNumbers = async (numbers) =>
-  tampered(await synthesise({ cache: false }), (text) =>
-    text.replace(/"(\w+)": ?\d+/g, (all, name) => (name in numbers ? `"${name}": ${numbers[name]}` : all)),
-  );
+const assemblyWith = async (numbers) => withNumbers(await synthesise({ cache: false }), numbers);
 
 test("a queue whose visibility timeout is under its function's timeout is refused", async () => {
-  const assembly = await withNumbers({ VisibilityTimeout: 1 });
+  const assembly = await assemblyWith({ VisibilityTimeout: 1 });
   await expect(new Stack().start(assembly)).rejects.toThrow('is less than Function timeout');
 });
 
 test('what keeps failing ends in a dead-letter queue, alone', async () => {
   const hurried = { MaximumRetryAttempts: 1, maxReceiveCount: 1, DelaySeconds: 0, Timeout: 8, VisibilityTimeout: 8 };
-  await withStack(await withNumbers(hurried), async (stack) => {
+  await withStack(await assemblyWith(hurried), async (stack) => {
     const { cloud } = stack;
     const purged = [];
     cloud.onCall(({ service, input }) => service === 'cloudfront' && purged.push(...input.paths));

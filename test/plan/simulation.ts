@@ -2,7 +2,6 @@ import { seeded, zipf } from '../../bench/zipf';
 
 const VISITS = 100_000;
 
-// Each use of a global is slow in Jest's sandbox.
 const { floor, log, max } = Math;
 
 /** Plays random visits through caches that hold entries, and counts the hits once they have filled. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { resourcesOf, root } from '../support/assembly';
-import { example, nameOf, useExample } from './support';
+import { example, resourcesOf, root } from '../support/assembly';
+import { nameOf, useExample } from './support';
 
 const full = useExample('full');
 const pipeline = useExample('pipeline');

@@ -1,12 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readAssembly } from '../../local/assembly/manifest';
-import { root, synthesise } from '../support/assembly';
+import { example, root } from '../support/assembly';
 
 export const runbook = readFileSync(join(root, 'docs/runbook.md'), 'utf8');
-
-/** The assembly of a file in examples/. */
-export const example = async (name) => join(await synthesise({}, 'test/platform/synthesise-examples.ts'), name);
 
 /** The resources of the shortener's own stacks, each with its logical id and its stack's name and region. */
 export function resourcesIn(assembly) {

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { resourcesOf, root, scratch, synthesise } from '../support/assembly';
+import { example, resourcesOf, root, scratch, synthesise } from '../support/assembly';
 import { eventually } from '../support/pace';
 import { describeWithValkey, hasValkey, useStack } from '../support/stack';
-import { example, runbook } from './support';
+import { runbook } from './support';
 
 const fixtures = join(root, 'test/fixtures');
 const keyWithId = (digit) => `ssk_${'0'.repeat(15)}${digit}_${'0'.repeat(48)}`;

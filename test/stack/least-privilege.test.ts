@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { isStatsWrite, line } from '../clicks/support';
-import { synthesise } from '../support/assembly';
+import { synthesise, withQuickPurges } from '../support/assembly';
 import { eventually } from '../support/pace';
 import { aliasIn, EU, SECOND_PAUSED, TWO_REGIONS, US } from '../support/regions';
 import { describeWithValkey, is, useStack } from '../support/stack';
@@ -64,7 +64,7 @@ async function useClicks(stack) {
 /** Does everything that a deployment does, once. A new feature's grants fail the test until it is added here. */
 async function useEverything(stack) {
   // The slot guard reads the record to let a region start, and the table's replicas to refuse that it just leaves.
-  await stack.cloud.deploy(await synthesise(withKeys(TWO_REGIONS)));
+  await stack.cloud.deploy(withQuickPurges(await synthesise(withKeys(TWO_REGIONS))));
   await expect(stack.cloud.deploy(await synthesise(withKeys({}, [US])))).rejects.toThrow('Slot 1 would move');
   for (const region of [US, EU]) {
     await useApi(stack, region);
@@ -77,7 +77,7 @@ async function useEverything(stack) {
 }
 
 describeWithValkey("under a team's own keys, every function", () => {
-  const stack = useStack(withKeys(SECOND_PAUSED));
+  const stack = useStack(withKeys(SECOND_PAUSED), { adapt: withQuickPurges });
   const unused = () => stack.cloud.grants().filter(({ used }) => !used);
 
   test('uses each action that it is granted, on each resource, and is denied nothing', async () => {

@@ -46,7 +46,9 @@ test('the CDK CLI synthesises with no credentials', async () => {
 });
 
 test('a wrong setting ends the app with one line', async () => {
-  await expect(synthesise({ cache: 'no' })).rejects.toMatchObject({
+  const CDK_CONTEXT_JSON = JSON.stringify({ shortstack: { homeRegion: 'us-east-1', cache: 'no' } });
+  const env = { ...process.env, CDK_OUTDIR: scratch(), CDK_CONTEXT_JSON };
+  await expect(run(process.execPath, ['--import', 'tsx', 'bin/app.ts'], { cwd: root, env })).rejects.toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/^[^\n]*shortstack.cache is "no"[^\n]*boolean[^\n]*\n$/),
   });

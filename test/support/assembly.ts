@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { send } from './http';
 
 export const root = join(__dirname, '../..');
 export const run = promisify(execFile);
@@ -10,32 +10,27 @@ export const run = promisify(execFile);
 /** A folder that is removed when the test run ends. */
 export const scratch = (name = 'folder') => mkdtempSync(join(process.env.SHORTSTACK_TEST_SCRATCH, `${name}-`));
 
-/**
- * Synthesises the repository's app under cdk-nag. Test files share the result for equal settings. The CDK's template
- * validator takes longer to load than all the rest takes to run, so test/platform/examples.test.ts runs it for all.
- */
-export async function synthesise(settings = {}, app = 'bin/app.ts') {
-  const { context } = JSON.parse(readFileSync(join(root, 'cdk.json'), 'utf8'));
-  const json = JSON.stringify({ ...context, shortstack: { ...context.shortstack, ...settings } });
-  const folder = join(
-    process.env.SHORTSTACK_TEST_SCRATCH,
-    createHash('sha1')
-      .update(app + json)
-      .digest('hex'),
-  );
-  if (existsSync(folder)) return folder;
-
-  const draft = scratch('assembly');
-  const env = { ...process.env, CDK_OUTDIR: draft, CDK_CONTEXT_JSON: json, CDK_VALIDATION: 'false' };
-  await run(process.execPath, ['--import', 'tsx', app], { cwd: root, env });
-  try {
-    renameSync(draft, folder);
-  } catch (error) {
-    // Another test file got there first.
-    if (!existsSync(folder)) throw error;
-  }
-  return folder;
+async function askSynthesiser(path, body?) {
+  const { status, text } = await send(process.env.SHORTSTACK_TEST_SYNTHESISER, 'POST', path, { body });
+  if (status !== 200) throw new Error(text);
+  return text;
 }
+
+/** The folder of the repository's app, synthesised under cdk-nag. Test files share it for equal settings. */
+export const synthesise = (settings = {}) => askSynthesiser('/app', JSON.stringify(settings));
+
+/** The assembly of a file in examples/. */
+export const example = async (name) => join(await askSynthesiser('/examples'), name);
+
+/** Sets each of these numbers wherever a template has it. */
+export const withNumbers = (assembly, numbers) =>
+  tampered(assembly, (text) =>
+    text.replace(/"(\w+)": ?\d+/g, (all, name) => (name in numbers ? `"${name}": ${numbers[name]}` : all)),
+  );
+
+/** Purges come after 6 s instead of 15. test/changes/follow.test.ts keeps the real waits. */
+export const withQuickPurges = (assembly) =>
+  withNumbers(assembly, { DelaySeconds: 5, MaximumBatchingWindowInSeconds: 1 });
 
 const templateFiles = (assembly) =>
   readdirSync(assembly, { recursive: true })

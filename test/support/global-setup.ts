@@ -1,4 +1,5 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, fork, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -17,7 +18,17 @@ function programFor(tests, names) {
   return '';
 }
 
-export default function setUp() {
+/** Gives its address. It ends when this process does. */
+async function startSynthesiser() {
+  const child = fork(join(__dirname, 'synthesiser.ts'), { execArgv: ['--require', 'tsx/cjs'] });
+  const [url] = await Promise.race([once(child, 'message'), once(child, 'exit').then(() => [])]);
+  if (!url) throw new Error('The synthesiser failed to start.');
+  child.unref();
+  child.channel.unref();
+  return url;
+}
+
+export default async function setUp() {
   Object.assign(process.env, {
     AWS_EC2_METADATA_DISABLED: 'true',
     CDK_DISABLE_CLI_TELEMETRY: 'true',
@@ -31,5 +42,7 @@ export default function setUp() {
   process.env.SHORTSTACK_TEST_VALKEY = programFor('cache', ['valkey-server', 'redis-server']);
   process.env.SHORTSTACK_TEST_CHROMIUM = programFor('browser', ['chromium', 'chromium-browser', 'google-chrome']);
 
+  const synthesiser = startSynthesiser();
   execFileSync('npm', ['run', '-s', 'build'], { stdio: 'inherit' });
+  process.env.SHORTSTACK_TEST_SYNTHESISER = await synthesiser;
 }

@@ -1,10 +1,12 @@
 const Sequencer = require('@jest/test-sequencer').default;
 
-/** These mostly wait. Started last, as Jest would on a new machine, they would leave the cores idle. */
-const waits = ({ path }) => /test.(changes|faults|local.start|cli.smoke|api.access|stack.least)/.test(path);
+/** The files that take longest, those that mostly wait among them. Started last, they would leave the cores idle. */
+const LONG =
+  /changes.|local.(start|event)|cli.smoke|api.(access|abuse)|stack.least|regions.reads|valkey|console.console/;
+const isLong = ({ path }) => LONG.test(path);
 
 module.exports = class extends Sequencer {
   sort(tests) {
-    return super.sort(tests).sort((a, b) => waits(b) - waits(a));
+    return super.sort(tests).sort((a, b) => isLong(b) - isLong(a));
   }
 };

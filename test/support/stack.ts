@@ -41,6 +41,13 @@ export class Stack {
     return response.body;
   }
 
+  /** Makes a batch of links, which must all succeed, and gives them. */
+  async createAll(urls, options?) {
+    const { body, text } = await this.call('POST', '/urls/batch', { urls }, options);
+    if (!body?.results?.every(({ status }) => status === 201)) throw new Error(`The batch answered ${text}`);
+    return body.results.map(({ link }) => link);
+  }
+
   /** Issues a key, and gives it with its id. */
   async issue(owner, scopes = ['read', 'create', 'update', 'delete'], fields = {}, options?) {
     const response = await this.call('POST', '/_/keys', { owner, scopes, ...fields }, options);
@@ -90,11 +97,11 @@ export class Stack {
   }
 }
 
-/** Runs a deployment around the tests of the enclosing block. */
-export function useStack(settings = {}, options = {}) {
+/** Runs a deployment around the tests of the enclosing block. `adapt` gives the assembly to run in place of its own. */
+export function useStack(settings = {}, { adapt = (assembly) => assembly, ...options } = {}) {
   const stack = new Stack();
   beforeAll(async () => {
-    await stack.start(await synthesise(settings), options);
+    await stack.start(adapt(await synthesise(settings)), options);
   });
   afterEach(() => stack.heal());
   afterAll(() => stack.cloud?.stop());
