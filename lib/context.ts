@@ -5,81 +5,56 @@ import { STRATEGIES } from '../core/links/row';
 import { InvalidProp } from './checks';
 import type { UrlShortenerProps } from './config';
 
-const maybe = z.optional;
-const text = z.string();
+const [text, number, flag, off] = [z.string(), z.number(), z.boolean(), z.literal(false)];
 const texts = z.array(text);
+const amount = number.check(z.nonnegative());
 const table = z.strictObject({ tableName: text });
 const secret = z.strictObject({ secretName: text });
+
+/** An object whose fields are all optional. */
+const options = <Shape extends z.core.$ZodShape>(shape: Shape) => z.partial(z.strictObject(shape));
 
 /** JSON has no VPC, Duration or PermissionsBoundary, so these props are missing or have other names. */
 type NotInJson = 'vpcs' | 'redirectTtl' | 'permissionsBoundary';
 
 /** Checks the types alone, since the construct checks the values. To leave a prop out is a compile error. */
-const Context = z.strictObject({
-  name: maybe(text),
-  account: maybe(text),
-  homeRegion: maybe(text),
-  regions: maybe(z.array(z.strictObject({ region: text, slot: z.number(), paused: maybe(z.boolean()) }))),
-  cache: maybe(z.boolean()),
-  cacheMaxGibibytes: maybe(z.number().check(z.nonnegative())),
-  cacheTtlSeconds: maybe(z.number().check(z.nonnegative())),
-  cacheAvailabilityZones: maybe(texts),
-  redirectTtlSeconds: maybe(z.number().check(z.nonnegative())),
-  rateLimit: maybe(
-    z.union([z.literal(false), z.strictObject({ perMinute: maybe(z.number()), includeAdmins: maybe(z.boolean()) })]),
-  ),
-  allowedHosts: maybe(texts),
-  deniedHosts: maybe(texts),
-  corsOrigins: maybe(texts),
-  console: maybe(z.boolean()),
-  domain: maybe(
-    z.strictObject({
-      names: texts,
-      hostedZones: maybe(z.array(z.strictObject({ hostedZoneId: text, zoneName: text }))),
-      certificate: maybe(z.strictObject({ certificateArn: text })),
-    }),
-  ),
-  redirects: maybe(z.strictObject({ root: maybe(text), unknown: maybe(text), gone: maybe(text) })),
-  waf: maybe(
-    z.union([z.boolean(), z.strictObject({ visitsPerFiveMinutes: maybe(z.number()), webAclArn: maybe(text) })]),
-  ),
-  analytics: maybe(z.union([z.boolean(), z.strictObject({ logRetentionDays: z.number().check(z.nonnegative()) })])),
-  encryptionKeys: maybe(z.array(z.strictObject({ keyArn: text }))),
-  monitoring: maybe(
-    z.union([
-      z.literal(false),
-      z.strictObject({ topics: maybe(z.array(z.strictObject({ topicArn: text }))), emails: maybe(texts) }),
-    ]),
-  ),
-  backup: maybe(
-    z.union([
-      z.literal(false),
-      z.strictObject({
-        retentionDays: maybe(z.number().check(z.nonnegative())),
-        copyTo: maybe(z.strictObject({ backupVaultArn: text })),
-      }),
-    ]),
-  ),
-  existing: maybe(
-    z.strictObject({
-      linksTable: maybe(table),
-      controlTable: maybe(table),
-      adminKey: maybe(secret),
-      codeKey: maybe(secret),
-    }),
-  ),
-  trial: maybe(z.boolean()),
-  permissionsBoundaryName: maybe(text),
-  codes: maybe(
-    z.strictObject({
-      strategy: maybe(z.enum(STRATEGIES)),
-      counterLength: maybe(z.number()),
-      hashLength: maybe(z.number()),
-      randomLength: maybe(z.number()),
-      hmac: maybe(z.boolean()),
-    }),
-  ),
-} satisfies Record<Exclude<keyof UrlShortenerProps, NotInJson>, unknown> & Record<string, unknown>);
+const Context = options({
+  name: text,
+  account: text,
+  homeRegion: text,
+  regions: z.array(z.strictObject({ region: text, slot: number, paused: z.optional(flag) })),
+  cache: flag,
+  cacheMaxGibibytes: amount,
+  cacheTtlSeconds: amount,
+  cacheAvailabilityZones: texts,
+  redirectTtlSeconds: amount,
+  rateLimit: z.union([off, options({ perMinute: number, includeAdmins: flag })]),
+  allowedHosts: texts,
+  deniedHosts: texts,
+  corsOrigins: texts,
+  console: flag,
+  domain: z.strictObject({
+    names: texts,
+    hostedZones: z.optional(z.array(z.strictObject({ hostedZoneId: text, zoneName: text }))),
+    certificate: z.optional(z.strictObject({ certificateArn: text })),
+  }),
+  redirects: options({ root: text, unknown: text, gone: text }),
+  waf: z.union([flag, options({ visitsPerFiveMinutes: number, webAclArn: text })]),
+  analytics: z.union([flag, z.strictObject({ logRetentionDays: amount })]),
+  encryptionKeys: z.array(z.strictObject({ keyArn: text })),
+  monitoring: z.union([off, options({ topics: z.array(z.strictObject({ topicArn: text })), emails: texts })]),
+  backup: z.union([off, options({ retentionDays: amount, copyTo: z.strictObject({ backupVaultArn: text }) })]),
+  existing: options({ linksTable: table, controlTable: table, adminKey: secret, codeKey: secret }),
+  trial: flag,
+  permissionsBoundaryName: text,
+  codes: options({
+    strategy: z.enum(STRATEGIES),
+    counterLength: number,
+    hashLength: number,
+    randomLength: number,
+    hmac: flag,
+  }),
+} satisfies Record<Exclude<keyof UrlShortenerProps, NotInJson>, unknown> & z.core.$ZodShape);
 
 const duration = (seconds?: number): Duration | undefined =>
   seconds === undefined ? undefined : Duration.seconds(seconds);

@@ -62,23 +62,18 @@ export class WriteService extends Construct {
         hasHostRules: hostRules !== undefined,
       }),
     });
-    const replicasOf = (table: string): string[] => regions.map((each) => arns.table(table, each));
     const links = arns.table(names.linksTable);
-    handler.allow(['dynamodb:GetItem', 'dynamodb:PutItem'], replicasOf(names.linksTable));
+    handler.allow(['dynamodb:GetItem', 'dynamodb:PutItem'], arns.replicas(names.linksTable, regions));
     handler.allow(['dynamodb:BatchGetItem'], [links]);
-    handler.allow(
-      ['dynamodb:Query'],
-      Object.values(LIST_INDEXES).map(({ name }) => `${links}/index/${name}`),
-    );
+    const indexes = Object.values(LIST_INDEXES).map(({ name }) => `${links}/index/${name}`);
+    handler.allow(['dynamodb:Query'], indexes);
     handler.allow(['dynamodb:GetItem', 'dynamodb:Query'], [arns.table(names.controlTable)]);
-    handler.allow(['dynamodb:PutItem'], replicasOf(names.controlTable));
+    handler.allow(['dynamodb:PutItem'], arns.replicas(names.controlTable, regions));
     handler.allow(['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:UpdateItem'], [stateTable.tableArn]);
     if (countsClicks)
       handler.allow(['dynamodb:GetItem', 'dynamodb:Query'], [arns.table(names.statsTable, regionMap.home)]);
-    handler.allow(
-      ['secretsmanager:GetSecretValue'],
-      [arns.secret(names.adminKeySecret), arns.secret(names.codeSecret)],
-    );
+    const secrets = [arns.secret(names.adminKeySecret), arns.secret(names.codeSecret)];
+    handler.allow(['secretsmanager:GetSecretValue'], secrets);
     allowDecrypt(handler, deployment, regions);
     allowDecrypt(handler, deployment, [region], 'secretsmanager');
     this.function = handler;

@@ -69,10 +69,7 @@ export class ClickCounter extends Construct {
     const bucketId = Stack.of(this).getLogicalId(this.logBucket.node.defaultChild as CfnBucket);
     acknowledge(this, `IAM5[Resource::<${bucketId}.Arn>/${LOG_PREFIX}/*]`, 'CloudFront names the log files.');
     handler.allow(['dynamodb:BatchGetItem'], [arns.table(names.linksTable)]);
-    handler.allow(
-      ['dynamodb:GetItem'],
-      regions.map((each) => arns.table(names.linksTable, each)),
-    );
+    handler.allow(['dynamodb:GetItem'], arns.replicas(names.linksTable, regions));
     handler.allow(
       ['BatchGetItem', 'GetItem', 'PutItem', 'Query', 'DeleteItem'].map((action) => `dynamodb:${action}`),
       [this.statsTable.tableArn],

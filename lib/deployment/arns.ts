@@ -13,6 +13,10 @@ export class Arns {
     return this.stack.formatArn({ service: 'dynamodb', region, resource: 'table', resourceName: name });
   }
 
+  replicas(table: string, regions: readonly string[]): string[] {
+    return regions.map((region) => this.table(table, region));
+  }
+
   /** Secrets Manager appends six random characters. */
   secret(name: string): string {
     return this.named('secretsmanager', 'secret', `${name}-??????`, this.stack.region);

@@ -28,7 +28,7 @@ export function regionMapOf({ homeRegion, regions }: DeploymentProps, stageRegio
     }
     const rival = earlier.find((each) => each.slot === slot);
     if (rival) {
-      const fix = `${rival.region} holds that slot, and two writers could give out one code twice. Give ${region} a free slot`;
+      const fix = `${rival.region} holds that slot, and two writer regions could give out one code twice. Give ${region} a free slot`;
       throw new InvalidProp(`regions[${index}].slot`, slot, fix);
     }
   });

@@ -60,7 +60,7 @@ export class FrontDoor extends Construct {
     const api = { ...this.apiBehavior(), responseHeadersPolicy };
 
     this.redirectFunction = redirect;
-    this.distribution = new cloudfront.Distribution(this, 'Distribution', {
+    const distribution = new cloudfront.Distribution(this, 'Distribution', {
       comment: `Shortstack ${names.deployment}`,
       httpVersion: cloudfront.HttpVersion.HTTP2_AND_3,
       defaultBehavior: { ...this.linkBehavior(redirect), responseHeadersPolicy },
@@ -69,21 +69,15 @@ export class FrontDoor extends Construct {
       domainNames: domain?.names,
       certificate: domain?.certificate,
       minimumProtocolVersion: domain && cloudfront.SecurityPolicyProtocol.TLS_V1_2_2021,
-      webAclId:
-        waf && (waf.webAclArn ?? firewall(this, 'Firewall', names.deployment, waf.visitsPerFiveMinutes).attrArn),
+      webAclId: waf && (waf.webAclArn ?? firewall(this, 'Firewall', names.deployment, waf).attrArn),
     });
-    domain?.pointAt(this.distribution);
+    domain?.pointAt(distribution);
+    this.distribution = distribution;
 
-    acknowledge(this.distribution, 'CFR1', 'A link must open in every country.');
-    acknowledge(
-      this.distribution,
-      'CFR3',
-      "The legacy access log that this rule asks for records visitors' addresses.",
-    );
-    if (!waf)
-      acknowledge(this.distribution, 'CFR2', 'WAF is an option. Redirects are public, and every write needs a key.');
-    if (!domain)
-      acknowledge(this.distribution, 'CFR4', 'The cloudfront.net certificate allows no choice of TLS versions.');
+    acknowledge(distribution, 'CFR1', 'A link must open in every country.');
+    acknowledge(distribution, 'CFR3', "The legacy access log that this rule asks for records visitors' addresses.");
+    if (!waf) acknowledge(distribution, 'CFR2', 'WAF is an option. Redirects are public, and every write needs a key.');
+    if (!domain) acknowledge(distribution, 'CFR4', 'The cloudfront.net certificate allows no choice of TLS versions.');
   }
 
   private makeRedirectFunction(): BundledFunction {
@@ -91,15 +85,9 @@ export class FrontDoor extends Construct {
     const { names, regions } = deployment;
     const arns = new Arns(this);
     const handler = edgeFunction(this, 'Redirect', deployment, 'edge');
-    handler.allow(
-      ['dynamodb:GetItem'],
-      regions.map((region) => arns.table(names.linksTable, region)),
-    );
-    if (hasCache)
-      handler.allow(
-        ['lambda:InvokeFunction'],
-        regions.map((region) => arns.function(names.readFunction, region)),
-      );
+    handler.allow(['dynamodb:GetItem'], arns.replicas(names.linksTable, regions));
+    const readFunctions = regions.map((region) => arns.function(names.readFunction, region));
+    if (hasCache) handler.allow(['lambda:InvokeFunction'], readFunctions);
     allowDecrypt(handler, deployment, regions);
     // PutMetricData takes no resource, only this condition.
     const conditions = { StringEquals: { 'cloudwatch:namespace': METRIC_NAMESPACE } };

@@ -1,6 +1,7 @@
 import { CfnWebACL } from 'aws-cdk-lib/aws-wafv2';
 import type { Construct } from 'constructs';
 import { API_PATH_PATTERNS } from '../../core/api/routes';
+import type { WafConfig } from './props';
 
 /** A sampled request would show its Authorization header to everyone who can open the WAF console. */
 const visibility = (metricName: string): CfnWebACL.VisibilityConfigProperty => ({
@@ -22,7 +23,7 @@ const API_PATHS: CfnWebACL.StatementProperty[] = API_PATH_PATTERNS.map((pattern)
  * A web ACL that looks at addresses and paths alone. AWS's common rule set is left out on purpose: it blocks a body
  * over 8 KB, and one that holds a URL with an IP address or `../`, and those are ordinary creates.
  */
-export function firewall(scope: Construct, id: string, name: string, visitsPerFiveMinutes: number): CfnWebACL {
+export function firewall(scope: Construct, id: string, name: string, { visitsPerFiveMinutes }: WafConfig): CfnWebACL {
   return new CfnWebACL(scope, id, {
     name,
     scope: 'CLOUDFRONT',

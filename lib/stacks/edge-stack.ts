@@ -61,10 +61,8 @@ export class EdgeStack extends Stack {
 
     new CfnOutput(this, 'ShortDomain', { value: this.domainName, description: 'Serves the links and the API' });
     if (ownNames.length > 0) {
-      new CfnOutput(this, 'DistributionDomain', {
-        value: distributionDomainName,
-        description: 'What DNS must point at',
-      });
+      const description = 'What DNS must point at';
+      new CfnOutput(this, 'DistributionDomain', { value: distributionDomainName, description });
     }
   }
 }
