@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { currentAssembly, projectContext, removeOtherAssemblies } from '../local/start/synthesis';
+import { currentAssembly, projectContext, removeOtherAssemblies } from '../cli/dev/checkout';
 import { type FunctionName, Probe } from './probe/probe';
 import { Rig } from './rig';
 

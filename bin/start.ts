@@ -1,3 +1,3 @@
-import { startCommand } from '../local/start/command';
+import { startCommand } from '../cli/dev/start';
 
 void startCommand().parseAsync();

@@ -1,3 +1,4 @@
+import type { AccountOptions, AccountView } from './account-view';
 import { Deployer } from './assembly/deployer';
 import { Inventory } from './assembly/inventory';
 import { readAssembly, type Stack } from './assembly/manifest';
@@ -6,26 +7,8 @@ import { Calls } from './network/calls';
 import type { Endpoint } from './network/endpoint';
 import { type Gateway, openGateway } from './network/gateway';
 import type { Pace } from './runtime/rollout';
-import type { LogLine } from './services/logs';
-import { createServices } from './services/registry';
+import { createServices, type Services } from './services/registry';
 import type { Service } from './services/service';
-
-export interface AccountOptions {
-  /** @default - tables and secrets are kept in memory */
-  dataDir?: string;
-  /** CloudFront's port. @default - any free port */
-  port?: number;
-  /** The port of each region's own API. @default - any free port */
-  apiPorts?: Record<string, number>;
-  /** A value to use for a secret in place of a generated one. @default - every secret is generated */
-  secrets?: (name: string) => string | undefined;
-  /** For each function and region; further calls queue. @default 8 */
-  maxInstances?: number;
-  /** How often CloudFront's access logs are written to their bucket. @default - requests are not logged */
-  logDeliveryMs?: number;
-  /** @default - lines are only kept in `logs` */
-  onLog?: (line: LogLine) => void;
-}
 
 export interface DeployOptions {
   /** Lets instances take a new configuration one at a time, while the rest keep serving. @default - all at once */
@@ -35,17 +18,14 @@ export interface DeployOptions {
 const DEFAULT_MAX_INSTANCES = 8;
 
 /** The stand-in for an AWS account: its services, and what they share. */
-export class Account {
+export class Account implements AccountView<Services> {
   readonly inventory = new Inventory();
   readonly calls = new Calls();
   readonly deadRegions = new Set<string>();
-  /** Those of the dead regions that give no answer at all. */
   readonly hungRegions = new Set<string>();
-  /** Between any two regions. */
   roundTripMs = 0;
-  /** Of the deploy that is under way. */
   pace?: Pace;
-  readonly services: ReturnType<typeof createServices>;
+  readonly services: Services;
   readonly endpoints: Record<string, Endpoint>;
   readonly deployer: Deployer;
   private readonly all: Service[];

@@ -1,16 +1,17 @@
-import { Account, type AccountOptions, type DeployOptions } from './account';
+import { Account, type DeployOptions } from './account';
+import type { AccountOptions, LogLine } from './account-view';
 import type { Stack } from './assembly/manifest';
 import { lockDataDir } from './data-lock';
 import { Authority } from './network/authority';
 import type { Call, Drop, Interceptor } from './network/calls';
 import type { Usage } from './runtime/function';
 import type { Series } from './services/cloudwatch';
-import type { Change } from './services/dynamodb/replica';
 import type { Replication } from './services/dynamodb/replication';
+import type { Change } from './services/dynamodb/stream';
 import { type TableHandle, tableHandle } from './services/dynamodb/table-handle';
 import type { CacheHandle } from './services/elasticache/service';
 import type { Grant } from './services/iam/service';
-import type { LogGroup, LogLine } from './services/logs';
+import type { LogGroup } from './services/logs';
 import type { BucketHandle } from './services/s3';
 import type { QueueHandle } from './services/sqs/queue';
 
@@ -19,7 +20,7 @@ export interface CloudOptions extends AccountOptions {
   assembly: string | Stack[];
 }
 
-/** Its counts are live. */
+/** A test's access to a function. Its counts are always up to date. */
 export interface FunctionHandle extends Readonly<Usage> {
   /** Gives the handler's result, and throws if it failed. */
   invoke(event: unknown): Promise<unknown>;
@@ -35,7 +36,7 @@ export class Cloud {
     private readonly unlock?: () => void,
   ) {}
 
-  /** The distribution. */
+  /** The address of the CloudFront distribution. */
   get url(): string {
     return `http://${this.account.services.cloudFront.domainName}`;
   }
@@ -50,7 +51,7 @@ export class Cloud {
     return this.account.services.logs.recent;
   }
 
-  /** Those of the templates, and those that functions made. */
+  /** The log groups that the templates declare, and those that functions made. */
   get logGroups(): LogGroup[] {
     return this.account.services.logs.groups;
   }
@@ -81,7 +82,7 @@ export class Cloud {
     return this.account.deploy(assembly, options);
   }
 
-  /** Its services and its API fail, and nothing replicates to or from it. Edge functions, being CloudFront's, go on. */
+  /** Makes a region's services and API fail, and stops its replication. Edge functions belong to CloudFront and go on. */
   async killRegion(region: string): Promise<void> {
     this.account.deadRegions.add(region);
     const functions = [...this.account.services.lambda.functions.values()];

@@ -41,6 +41,31 @@ test.each(Object.entries(MAY_IMPORT))('%s imports only from %j', (folder, others
   ).toEqual([]);
 });
 
+/** Each circle as its files in order. Type-only imports count, since a reader must follow them too. */
+function circlesIn(imports) {
+  const circles = [];
+  const done = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(' > '));
+    if (path.includes(file) || done.has(file)) return;
+    for (const { target } of imports.filter((each) => each.local && each.file.replace(/\.tsx?$/, '') === file)) {
+      visit(target, [...path, file]);
+    }
+    done.add(file);
+  };
+  for (const { target } of imports) visit(target, []);
+  return circles;
+}
+
+test.each(Object.keys(MAY_IMPORT))('%s has no import circle', (folder) => {
+  expect(circlesIn(importsOf(folder))).toEqual([]);
+});
+
+test('an import circle is found', () => {
+  const imports = ['ab', 'bc', 'cb'].map(([from, target]) => ({ file: `${from}.ts`, target, local: true }));
+  expect(circlesIn(imports)).toEqual(['b > c > b']);
+});
+
 test('every folder of lambdas/ has a rule', () => {
   const folders = readdirSync(join(root, 'lambdas')).map((name) => `lambdas/${name}`);
   expect(Object.keys(MAY_IMPORT)).toEqual(expect.arrayContaining(folders));

@@ -4,9 +4,11 @@ import { CliError } from '../exit';
 export interface Deployment {
   readonly name: string;
   readonly stacks: Stack[];
+  /** The home region comes first. */
+  readonly regions: string[];
 }
 
-/** Each of the construct's stacks is described so, and is named `<deployment>-<part>`. */
+/** The construct gives each of its stacks this description, and the name `<deployment>-<part>`. */
 const isOurs = ({ template }: Stack): boolean => template.Description?.startsWith('Shortstack: ') ?? false;
 
 const nameOf = ({ name, region }: Stack): string => name.replace(new RegExp(`-(data|edge|${region})$`), '');
@@ -36,5 +38,6 @@ export function deploymentIn(stacks: Stack[], wanted?: string): Deployment {
       `The "existing" prop replaces ${name + missing} with something that is only in AWS. Leave the prop out for this run, say by a --context value.`,
     );
   }
-  return { name, stacks: first };
+  const regional = first.filter((stack) => /-data$/.test(stack.name) || stack.name.endsWith(`-${stack.region}`));
+  return { name, stacks: first, regions: [...new Set(regional.map(({ region }) => region))] };
 }

@@ -1,27 +1,32 @@
 import type { Stack, Template } from '../../local/assembly/manifest';
+import { findCacheServer } from '../../local/services/elasticache/binary';
+import { note } from '../output';
+import { removeAddedBehaviors } from './behaviors';
+import type { RunFlags } from './flags';
 
 type Node = Record<string, unknown>;
 
-/** It has an ARN's shape, since a template may split it as one. */
+/** Replaces a value from outside the stacks. It has an ARN's shape, since a template may split it as one. */
 const STAND_IN = 'arn:aws:elsewhere:us-east-1:000000000000:not/local';
 
-/** The edge function's header and the `changes` function's variable. Both hold null with `cache: false`. */
-const READ_FUNCTION = { header: 'x-read-function', variable: 'READ_FUNCTION' };
+/** The setting `readFunction`, as the edge function's header and as a variable. It is null with `cache: false`. */
+const READ_FUNCTION = { header: 'x-shortstack-read-function', variable: 'SHORTSTACK_READ_FUNCTION' };
 
-/** In the deployment's record, all origins before the distribution's. Without them, short URLs lead to this machine. */
-const OWN_DOMAINS = /(?<="origins":\[)("https:\/\/[^"]+",)+/;
+const idsOf = ({ Resources = {} }: Template, type: RegExp): string[] =>
+  Object.keys(Resources).filter((id) => type.test(Resources[id]?.Type ?? ''));
 
-const isCachePart = (type: string): boolean => type.startsWith('AWS::ElastiCache::');
-
-const holds = ({ template }: Stack, type: string): boolean =>
-  Object.values(template.Resources ?? {}).some(({ Type }) => Type === type);
-
-export const hasCache = (stack: Stack): boolean => holds(stack, 'AWS::ElastiCache::ServerlessCache');
-
-export const hasCacheInOtherVpc = (stack: Stack): boolean => hasCache(stack) && !holds(stack, 'AWS::EC2::VPC');
+function canRunCache(stacks: Stack[]): boolean {
+  const cached = stacks.filter(({ template }) => idsOf(template, /::ServerlessCache$/).length > 0);
+  if (cached.length === 0) return false;
+  const hasOwnVpcs = cached.every(({ template }) => idsOf(template, /::VPC$/).length > 0);
+  if (hasOwnVpcs && findCacheServer()) return true;
+  const cause = hasOwnVpcs ? 'Neither valkey-server nor redis-server is on PATH' : 'Its VPC is not in these stacks';
+  note(`${cause}, so the cache is left out, as with cache: false.`);
+  return false;
+}
 
 function rewritten(value: unknown, change: (node: Node) => unknown): unknown {
-  if (typeof value === 'string') return value.includes('{{resolve:') ? STAND_IN : value.replace(OWN_DOMAINS, '');
+  if (typeof value === 'string') return value.includes('{{resolve:') ? STAND_IN : value;
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((each) => rewritten(each, change));
   return change(Object.fromEntries(Object.entries(value).map(([key, each]) => [key, rewritten(each, change)])));
@@ -39,13 +44,11 @@ function pointsAway(node: Node, template: Template, stacks: Stack[]): boolean {
   return typeof id === 'string' && !id.startsWith('AWS::') && !template.Resources?.[id];
 }
 
-function withoutCacheParts(template: Template): Template {
-  const kept = Object.entries(template.Resources ?? {}).filter(([, { Type }]) => !isCachePart(Type));
-  const ids = kept.map(([id]) => id);
-  const resources = kept.map(([id, resource]) => {
-    return [id, { ...resource, DependsOn: [resource.DependsOn ?? []].flat().filter((other) => ids.includes(other)) }];
-  });
-  return { ...template, Resources: Object.fromEntries(resources) };
+function removeResources({ Resources = {} }: Template, ids: string[]): void {
+  for (const id of ids) delete Resources[id];
+  for (const each of Object.values(Resources)) {
+    each.DependsOn = [each.DependsOn ?? []].flat().filter((id) => !ids.includes(id));
+  }
 }
 
 function withoutReadService(node: Node): Node {
@@ -53,12 +56,30 @@ function withoutReadService(node: Node): Node {
   return READ_FUNCTION.variable in node ? { ...node, [READ_FUNCTION.variable]: 'null' } : node;
 }
 
-/** The stacks, changed only as far as it takes to run them without the rest of their app, and of AWS. */
-export function detached(stacks: Stack[], cache: boolean): Stack[] {
+/** Short URLs use the first of the deployment's `origins`. The last is the distribution's, which is this machine. */
+function withLocalOriginFirst(node: Node): Node {
+  const [separator, parts] = (node['Fn::Join'] ?? []) as [string?, unknown[]?];
+  if (!parts) return node;
+  const reordered = parts.flatMap((part, index) => {
+    const [, head, rest] = (typeof part === 'string' && /^(.*"origins":\[)(.*)$/.exec(part)) || [];
+    return head ? [`${head}"https://`, parts[index + 1], `",${rest}`] : [part];
+  });
+  return { 'Fn::Join': [separator, reordered] };
+}
+
+/** The stacks, changed only as far as it takes to run them without AWS and the rest of their app. */
+export function detached(stacks: Stack[], flags: Pick<RunFlags, 'cache' | 'shortUrls'>): Stack[] {
+  const cache = flags.cache && canRunCache(stacks);
   return stacks.map((stack) => {
-    const template = cache ? stack.template : withoutCacheParts(stack.template);
-    const change = (node: Node): unknown =>
-      pointsAway(node, template, stacks) ? STAND_IN : cache ? node : withoutReadService(node);
-    return { ...stack, template: rewritten(template, change) as Template };
+    const template = structuredClone(stack.template);
+    const { patterns, unused } = removeAddedBehaviors(template);
+    for (const pattern of patterns) note(`The behaviour ${pattern} is left out, because your app added it.`);
+    removeResources(template, [...unused, ...(cache ? [] : idsOf(template, /^AWS::ElastiCache::/))]);
+    const changes = [
+      (node: Node) => (pointsAway(node, template, stacks) ? STAND_IN : node),
+      ...(cache ? [] : [withoutReadService]),
+      ...(flags.shortUrls === 'local' ? [withLocalOriginFirst] : []),
+    ];
+    return { ...stack, template: changes.reduce<unknown>(rewritten, template) as Template };
   });
 }

@@ -2,73 +2,90 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ShortstackClient } from '../../client/client';
 import { ApiError } from '../../client/errors';
-import { readAssembly, type Stack } from '../../local/assembly/manifest';
-import { findCacheServer } from '../../local/services/elasticache/binary';
-import { adminKeyOf, presetKey, serve } from '../../local/start/serve';
-import type { Flags } from '../command';
+import { CONSOLE_PATH } from '../../core/wiring/console';
+import type { LogLine } from '../../local/account-view';
+import { readAssembly } from '../../local/assembly/manifest';
+import { startCloud } from '../../local/cloud';
 import { CliError, EXIT } from '../exit';
 import { finishWithoutReader, note, show } from '../output';
+import { distributionIn } from './behaviors';
 import { deploymentIn } from './deployment';
-import { detached, hasCache, hasCacheInOtherVpc } from './detach';
-import { assemblyOf } from './synthesis';
+import { detached } from './detach';
+import { MAX_PORT, type RunFlags } from './flags';
+import { type Greeting, linesOf } from './greeting';
 
-export interface DevFlags extends Flags {
-  app?: string;
-  context?: string[];
-  name?: string;
-  port: number;
-  data?: string;
-  cache: boolean;
+const LOG_DELIVERY_MS = 2000;
+const WARNING_OR_ERROR = /"level":"(WARN|ERROR|CRITICAL)"|^(WARN|ERROR)\b/;
+
+function printIfSerious({ function: name, region, text }: LogLine): void {
+  if (WARNING_OR_ERROR.test(text)) note(...`[${name} ${region}] ${text}`.split('\n'));
 }
 
-function canRunCache(stacks: Stack[]): boolean {
-  if (!stacks.some(hasCache)) return false;
-  if (stacks.some(hasCacheInOtherVpc)) note('The cache is in a VPC from outside these stacks, so it is left out.');
-  else if (!findCacheServer()) note('Neither valkey-server nor redis-server is on PATH, so the cache is left out.');
-  else return true;
-  return false;
+/** The n-th region's API listens on `port + n`. With port 0, each takes any free port. */
+function apiPortsOf(regions: string[], port: number): Record<string, number> {
+  if (port + regions.length > MAX_PORT) {
+    throw new CliError(`The regions need the ${regions.length} ports after ${port}. Choose a lower --port.`);
+  }
+  return Object.fromEntries(regions.map((region, index) => [region, port && port + index + 1]));
 }
 
-/** It holds the admin key, so it keeps itself out of the app's repository. */
+/** The folder holds the admin key, so it keeps itself out of the app's repository. */
 function defaultDataDir(name: string): string {
   mkdirSync('.shortstack', { recursive: true });
   writeFileSync(join('.shortstack', '.gitignore'), '*\n');
   return join('.shortstack', name);
 }
 
-/** By its hash, so that every start gets the same link. A deployment's rules for hosts may refuse it. */
-async function exampleLink(url: string, apiKey: string): Promise<string | undefined> {
+/** A hash code gives every start the same link. A deployment's rules for hosts may refuse it. */
+async function exampleLink(url: string, apiKey: string): Promise<string | null> {
   try {
     const client = new ShortstackClient({ url, apiKey });
     return (await client.createUrl({ original_url: 'https://example.com/', strategy: 'hash' })).short_url;
   } catch (error) {
-    if (error instanceof ApiError && error.status < 500) return undefined;
+    if (error instanceof ApiError && error.status < 500) return null;
     throw error;
   }
 }
 
-export async function dev(flags: DevFlags): Promise<void> {
+/** Starts the shortener in a synthesised assembly and greets the user. It runs until Ctrl-C. */
+export async function run(assembly: string, flags: RunFlags, { withExample = false } = {}): Promise<void> {
   finishWithoutReader();
-  if (!flags.json) note('Starting the app...');
-  const { name, stacks } = deploymentIn(readAssembly(assemblyOf(flags.app, flags.context)), flags.name);
-  const assembly = detached(stacks, flags.cache && canRunCache(stacks));
-  const dataDir = resolve(flags.data ?? defaultDataDir(name));
-  const cloud = await serve({ assembly, dataDir, port: flags.port }).catch((error: Error) => {
+  if (flags.app === assembly && (flags.settings || flags.regions)) {
+    throw new CliError(`${assembly} is already synthesised, so its settings cannot change.`);
+  }
+  const { name, stacks, regions } = deploymentIn(readAssembly(assembly), flags.name);
+  const data = resolve(flags.data ?? defaultDataDir(name));
+  const keyName = `${name}/admin-key`;
+  const chosenKey = process.env.SHORTSTACK_API_KEY || undefined;
+  const cloud = await startCloud({
+    assembly: detached(stacks, flags),
+    dataDir: data,
+    port: flags.port,
+    apiPorts: apiPortsOf(flags.regions ?? (regions.length > 1 ? regions : []), flags.port),
+    secrets: (secret) => (secret === keyName ? chosenKey : undefined),
+    logDeliveryMs: LOG_DELIVERY_MS,
+    onLog: printIfSerious,
+  }).catch((error: Error) => {
     throw new CliError(error.message, EXIT.failed);
   });
-  const example = await exampleLink(cloud.url, adminKeyOf(cloud)).catch(async (error: unknown) => {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => cloud.stop().finally(() => process.exit()));
+
+  try {
+    const { url } = cloud;
+    const hasConsole = stacks.some(({ template }) => JSON.stringify(template).includes(`"GET ${CONSOLE_PATH}"`));
+    const greeting: Greeting = {
+      name,
+      url,
+      regions: Object.fromEntries((flags.regions ?? regions).map((region) => [region, cloud.apiUrl(region)])),
+      domains: stacks.flatMap(({ template }) => distributionIn(template)?.Aliases ?? []),
+      console: hasConsole ? url + CONSOLE_PATH : null,
+      data,
+      api_key: chosenKey ? null : cloud.secret(keyName),
+      example: withExample ? await exampleLink(url, cloud.secret(keyName)) : null,
+    };
+    await show(flags, greeting, linesOf(greeting));
+  } catch (error) {
     await cloud.stop();
     throw error;
-  });
-
-  // A key that the user chose may be one that they use elsewhere, so it stays off the screen.
-  const key = presetKey() ? undefined : adminKeyOf(cloud);
-  await show(flags, { name, url: cloud.url, api_key: key ?? null, data: dataDir, example: example ?? null }, [
-    `${name} is running at ${cloud.url} (Ctrl-C stops it)`,
-    `Data:    ${dataDir}`,
-    ...(example ? [`Example: ${example} leads to https://example.com/`] : []),
-    '',
-    `export SHORTSTACK_URL=${cloud.url}${key ? ` SHORTSTACK_API_KEY=${key}` : ''}`,
-    'npx shortstack create https://example.com/a/long/path',
-  ]);
+  }
 }

@@ -1,65 +1,33 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CliError, EXIT } from '../exit';
-import { removeAtExit } from '../leftovers';
+import type { Project } from './context';
 
-interface Project {
-  app?: string;
-  build?: string;
-  context?: object;
-}
+/** The CDK's own command would take the account and region from the credentials. */
+const DEFAULTS = { CDK_DEFAULT_ACCOUNT: '000000000000', CDK_DEFAULT_REGION: 'us-east-1' };
 
-/** What the CDK's command would take from the credentials. */
-const STAND_INS = { CDK_DEFAULT_ACCOUNT: '000000000000', CDK_DEFAULT_REGION: 'us-east-1' };
-
-function readJson(file: string): object {
-  try {
-    return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
-  } catch (error) {
-    throw new CliError(`${file} cannot be read: ${(error as Error).message}`);
-  }
-}
-
-function pairOf(typed: string): [string, string] {
-  const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(typed) ?? [];
-  if (!key) throw new CliError(`--context takes key=value, not "${typed}".`);
-  return [key, value];
-}
-
-function run(command: string, environment: Record<string, string> = {}): void {
-  const env = { ...STAND_INS, ...process.env, ...environment };
-  // What the app prints goes to stderr, so that stdout stays ours.
-  const { status } = spawnSync(command, { shell: true, env, stdio: ['ignore', 2, 2] });
+export function runCommand(command: string, cwd: string, environment: Record<string, string> = {}): void {
+  const env = { ...DEFAULTS, ...process.env, ...environment };
+  // What the app prints goes to stderr, so that stdout holds only the greeting.
+  const { status } = spawnSync(command, { shell: true, cwd, env, stdio: ['ignore', 2, 2] });
   if (status !== 0) throw new CliError(`"${command}" failed, so there is no stack to run.`, EXIT.failed);
 }
 
-const isAssembly = (folder: string): boolean => existsSync(join(folder, 'manifest.json'));
+export const isAssembly = (folder: string): boolean => existsSync(join(folder, 'manifest.json'));
 
 /** Runs the app as `cdk synth` does, but never calls AWS: a look-up that is not cached gets the CDK's dummy value. */
-export function assemblyOf(typedApp: string | undefined, pairs: string[] = []): string {
-  const project: Project = readJson('cdk.json');
-  const app = typedApp ?? project.app;
+export function synthesise({ app, build, context }: Project, cwd: string, outdir: string): void {
   if (!app) throw new CliError('No cdk.json here names an app. Run this in the folder of your CDK app, or give --app.');
-  if (isAssembly(app)) return app;
+  // The context goes in a file, because cached look-ups soon outgrow an environment variable.
+  const contextFile = join(outdir, 'context.json');
+  // Nothing is bundled: the shortener's functions are prebuilt, and other stacks' might need Docker.
+  writeFileSync(contextFile, JSON.stringify({ ...context, 'aws:cdk:bundling-stacks': [] }));
 
-  const context = {
-    ...readJson('cdk.context.json'),
-    ...project.context,
-    ...Object.fromEntries(pairs.map(pairOf)),
-    // The shortener's bundles are prebuilt, and other stacks' might need Docker.
-    'aws:cdk:bundling-stacks': [],
-  };
-  const folder = mkdtempSync(join(tmpdir(), 'shortstack-dev-'));
-  removeAtExit(folder);
-  // In a file, because cached look-ups soon outgrow what a variable may hold.
-  const contextFile = join(folder, 'context.json');
-  writeFileSync(contextFile, JSON.stringify(context));
-
-  if (project.build) run(project.build);
+  if (build) runCommand(build, cwd);
   const command = /^\S+\.[cm]?js$/.test(app) ? `"${process.execPath}" ${app}` : app;
-  run(command, { CDK_OUTDIR: folder, CONTEXT_OVERFLOW_LOCATION_ENV: contextFile });
-  if (isAssembly(folder)) return folder;
+  // The CDK's template validator would triple the wait. A deploy runs it.
+  runCommand(command, cwd, { CDK_OUTDIR: outdir, CONTEXT_OVERFLOW_LOCATION_ENV: contextFile, CDK_VALIDATION: 'false' });
+  if (isAssembly(outdir)) return;
   throw new CliError(`"${app}" wrote no assembly. If the app sets its own outdir, give that folder as --app.`);
 }

@@ -1,9 +1,8 @@
-import { resolve, type Scope } from './intrinsics';
 import type { Inventory } from './inventory';
 import { Ledger } from './ledger';
 import type { Stack } from './manifest';
 import { type Declaration, NotModelledError, type Resource, type ResourceModel } from './resource';
-import { scopeOf } from './scope';
+import { walkStack } from './scope';
 
 interface DeployedStack {
   stack: Stack;
@@ -61,35 +60,23 @@ export class Deployer {
   }
 
   private async deployStack(stack: Stack): Promise<void> {
-    const { Resources = {}, Outputs = {} } = stack.template;
-    const scope = this.scopeOf(stack);
     const before = this.inventory.ofStack(stack);
-    for (const [logicalId, { Type }] of Object.entries(Resources)) {
-      if (Type !== 'AWS::CDK::Metadata') await scope.resource(logicalId);
-    }
-    const outputs: Record<string, string> = {};
-    for (const [name, { Value, Export }] of Object.entries(Outputs)) {
-      const value = String(await resolve(Value, scope));
-      outputs[name] = value;
-      if (Export) this.exports.set(keyOf(String(await resolve(Export.Name, scope)), stack.region), value);
-    }
-    for (const resource of before.reverse()) {
-      const model = this.modelOf(resource.type);
-      const isGone = !(resource.logicalId in Resources);
-      const isReplaced = model.isReplaceable && this.inventory.get(stack, resource.logicalId)?.ref !== resource.ref;
-      if (isGone || isReplaced) await model.remove?.(resource);
-      if (isGone) this.inventory.delete(resource);
-    }
-    this.stacks.set(keyOf(stack.name, stack.region), { stack, outputs });
-  }
-
-  private scopeOf(stack: Stack): Scope {
-    return scopeOf(stack, {
+    const found = await walkStack(stack, {
       output: (name, region, output) => this.stacks.get(keyOf(name, region))?.outputs[output],
       exported: (name) => this.exports.get(keyOf(name, stack.region)),
       apply: (logicalId, { Type: type }, properties) =>
         this.upsert({ type, stack, logicalId, generatedName: `${stack.name}-${logicalId}`, properties }),
     });
+    const outputs = Object.fromEntries(found.map(({ name, value }) => [name, String(value)]));
+    for (const { exportName, value } of found) if (exportName) this.exports.set(keyOf(exportName, stack.region), value);
+    for (const resource of before.reverse()) {
+      const model = this.modelOf(resource.type);
+      const isGone = !stack.template.Resources?.[resource.logicalId];
+      const isReplaced = model.isReplaceable && this.inventory.get(stack, resource.logicalId)?.ref !== resource.ref;
+      if (isGone || isReplaced) await model.remove?.(resource);
+      if (isGone) this.inventory.delete(resource);
+    }
+    this.stacks.set(keyOf(stack.name, stack.region), { stack, outputs });
   }
 
   private async upsert(declaration: Declaration): Promise<Resource> {

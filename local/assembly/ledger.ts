@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { resolve, type Scope } from './intrinsics';
 import { lifecycleOf } from './lifecycles';
 import type { ResourceTemplate, Stack } from './manifest';
 import {
@@ -11,12 +10,12 @@ import {
   type Properties,
   Refusal,
 } from './refusals';
-import { scopeOf } from './scope';
+import { type Output, walkStack } from './scope';
 
 interface StackRecord {
   /** By logical id. */
   resources: ReadonlyMap<string, Physical>;
-  outputs: Record<string, unknown>;
+  outputs: Output[];
 }
 
 export interface ChangeOptions {
@@ -39,7 +38,7 @@ function canImport({ Type, Properties = {}, DeletionPolicy }: ResourceTemplate):
  */
 export class Ledger {
   constructor(
-    /** Oldest first, with what stacks have let go of and retained. */
+    /** Oldest first. It includes resources that were retained when they left their stack. */
     readonly resources: readonly Physical[] = [],
     private readonly stacks: ReadonlyMap<string, StackRecord> = new Map(),
   ) {}
@@ -77,8 +76,9 @@ export class Ledger {
   private async change(stack: Stack, options: ChangeOptions): Promise<{ account: Physical[]; record: StackRecord }> {
     const account = [...this.resources];
     const resources = new Map<string, Physical>();
-    const scope: Scope = scopeOf(stack, {
-      output: (name, region, output) => this.stacks.get(keyOf(name, region))?.outputs[output],
+    const outputs = await walkStack(stack, {
+      output: (name, region, output) =>
+        this.stacks.get(keyOf(name, region))?.outputs.find((each) => each.name === output)?.value,
       exported: (name) => `export ${name}`,
       apply: (logicalId, template, properties) => {
         const previous = this.resourcesOf(stack).get(logicalId);
@@ -96,13 +96,6 @@ export class Ledger {
         return { ref: resource.id, attributes };
       },
     });
-
-    const { Resources = {}, Outputs = {} } = stack.template;
-    for (const [logicalId, { Type }] of Object.entries(Resources)) {
-      if (Type !== 'AWS::CDK::Metadata') await scope.resource(logicalId);
-    }
-    const outputs: StackRecord['outputs'] = {};
-    for (const [name, { Value }] of Object.entries(Outputs)) outputs[name] = await resolve(Value, scope);
     return { account, record: { resources, outputs } };
   }
 

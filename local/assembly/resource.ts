@@ -29,6 +29,11 @@ export interface ResourceModel<P = unknown> {
 /** A resource that runs nothing of its own. Services that care about it look it up in the inventory. */
 export const inert: ResourceModel = { apply: ({ generatedName }) => ({ ref: generatedName }) };
 
+/** As `inert`, with one attribute for `Fn::GetAtt`. */
+export const inertWith = (attribute: string): ResourceModel => ({
+  apply: ({ generatedName }) => ({ ref: generatedName, attributes: { [attribute]: generatedName } }),
+});
+
 /** Ignoring a feature would let a test pass on behaviour that AWS does not have, so it is refused by name. */
 export class NotModelledError extends Error {
   constructor(feature: string) {

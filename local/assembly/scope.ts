@@ -2,6 +2,12 @@ import { resolve, type Scope } from './intrinsics';
 import type { ResourceTemplate, Stack } from './manifest';
 import { type Identity, NotModelledError } from './resource';
 
+export interface Output {
+  name: string;
+  value: string;
+  exportName?: string;
+}
+
 /** What one deploy of a stack reads from other stacks, and what it does with each resource. */
 interface Deploy {
   output(stackName: string, region: string, outputName: string): unknown;
@@ -9,8 +15,8 @@ interface Deploy {
   apply(logicalId: string, template: ResourceTemplate, properties: unknown): Identity | Promise<Identity>;
 }
 
-/** Applies each resource once, when it is first needed, and after those that it depends on. */
-export function scopeOf(stack: Stack, deploy: Deploy): Scope {
+/** Applies each resource once, after those that it depends on, and gives the stack's outputs. */
+export async function walkStack(stack: Stack, deploy: Deploy): Promise<Output[]> {
   const done = new Map<string, Identity>();
   const begun = new Set<string>();
   const missing = (what: string): never => {
@@ -33,5 +39,13 @@ export function scopeOf(stack: Stack, deploy: Deploy): Scope {
       return identity;
     },
   };
-  return scope;
+
+  for (const [logicalId, { Type }] of Object.entries(stack.template.Resources ?? {})) {
+    if (Type !== 'AWS::CDK::Metadata') await scope.resource(logicalId);
+  }
+  const outputs: Output[] = [];
+  for (const [name, { Value, Export }] of Object.entries(stack.template.Outputs ?? {})) {
+    outputs.push((await resolve({ name, value: Value, exportName: Export?.Name }, scope)) as Output);
+  }
+  return outputs;
 }

@@ -1,3 +1,4 @@
+import { NotModelledError } from '../assembly/resource';
 import { type HttpRequest, type HttpResponse, json } from './http';
 
 /** What a request asks of a service, in IAM's terms. */
@@ -31,11 +32,15 @@ export function awsError(status: number, type: string, message: string): HttpRes
   return json(status, { __type: type, message }, { 'x-amzn-errortype': type });
 }
 
-const xmlError = (code: string, message: string) => `<Error><Code>${code}</Code><Message>${message}</Message></Error>`;
+/** An error of S3, or of CloudFront, which wraps it in one more element. */
+export function xmlError(service: 's3' | 'cloudfront', status: number, code: string, message = code): HttpResponse {
+  const error = `<Error><Code>${code}</Code><Message>${message}</Message></Error>`;
+  const body = service === 's3' ? error : `<ErrorResponse>${error}</ErrorResponse>`;
+  return { status, headers: { 'content-type': 'application/xml' }, body };
+}
 
 /** How each service refuses a caller that is too fast. DynamoDB's is that of an on-demand table. */
 export function throttled(service: string): HttpResponse {
-  const headers = { 'content-type': 'application/xml' };
   switch (service) {
     case 'dynamodb':
       return json(400, {
@@ -45,18 +50,18 @@ export function throttled(service: string): HttpResponse {
     case 'lambda':
       return awsError(429, 'TooManyRequestsException', 'Rate Exceeded.');
     case 's3':
-      return { status: 503, headers, body: xmlError('SlowDown', 'Please reduce your request rate.') };
+      return xmlError(service, 503, 'SlowDown', 'Please reduce your request rate.');
     case 'cloudfront':
-      return {
-        status: 400,
-        headers,
-        body: `<ErrorResponse>${xmlError('Throttling', 'Rate exceeded')}</ErrorResponse>`,
-      };
+      return xmlError(service, 400, 'Throttling', 'Rate exceeded');
     default:
       return awsError(400, 'ThrottlingException', 'Rate exceeded');
   }
 }
 
-export function targetOf({ headers }: HttpRequest): string {
-  return headers['x-amz-target']?.split('.').at(-1) ?? '';
+/** The operation and input of a request in AWS's JSON protocol. An operation that is not listed is refused. */
+export function jsonCall<Input>({ headers, body }: HttpRequest, service: string, modelled: RegExp) {
+  const operation = headers['x-amz-target']?.split('.').at(-1) ?? '';
+  const action = `${service}:${operation}`;
+  if (!modelled.test(operation)) throw new NotModelledError(action);
+  return { operation, action, input: JSON.parse(body.toString()) as Input };
 }

@@ -2,13 +2,16 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createSecureContext, type TLSSocket } from 'node:tls';
-import type { Account } from '../account';
+import type { AccountView } from '../account-view';
 import { NotModelledError } from '../assembly/resource';
+import type { Iam } from '../services/iam/service';
 import type { Call, Drop } from './calls';
-import { awsError, type SignedEndpoint, throttled } from './endpoint';
+import { awsError, type Endpoint, type SignedEndpoint, throttled } from './endpoint';
 import { serviceAt } from './hosts';
 import { type HttpRequest, type HttpResponse, readRequest, writeResponse } from './http';
 import { type Listener, listen } from './listener';
+
+type Account = AccountView<{ iam: Iam }> & { endpoints: Record<string, Endpoint> };
 
 type Answer = HttpResponse | 'none' | 'reset';
 

@@ -1,4 +1,5 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { type Listener, listen } from './listener';
 
 /** Header names are in lower case. `url` is the path and query exactly as sent. */
 export interface HttpRequest {
@@ -18,7 +19,7 @@ export interface HttpResponse {
 const MAX_BODY_BYTES = 17 * 1024 * 1024;
 
 /** Node's default of 16 KiB would answer before CloudFront's and API Gateway's own limits could. */
-export const SERVER_OPTIONS = { maxHeaderSize: 256 * 1024 };
+const SERVER_OPTIONS = { maxHeaderSize: 256 * 1024 };
 
 export async function readRequest(message: IncomingMessage): Promise<HttpRequest> {
   const chunks: Buffer[] = [];
@@ -37,15 +38,16 @@ export function writeResponse(target: ServerResponse, { status, headers, body }:
   target.writeHead(status, { ...headers, ...length }).end(body);
 }
 
-export function requestListener(handle: (request: HttpRequest) => Promise<HttpResponse>) {
-  return async (message: IncomingMessage, target: ServerResponse): Promise<void> => {
+export function serveHttp(handle: (request: HttpRequest) => Promise<HttpResponse>, port?: number): Promise<Listener> {
+  const server = createServer(SERVER_OPTIONS, async (message, target) => {
     try {
       writeResponse(target, await handle(await readRequest(message)));
     } catch (error) {
       if (target.headersSent) target.destroy();
       else writeResponse(target, json(500, { message: `The local runner failed: ${(error as Error).message}` }));
     }
-  };
+  });
+  return listen(server, port);
 }
 
 export function json(status: number, value: unknown, headers: Record<string, string> = {}): HttpResponse {

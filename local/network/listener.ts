@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 
 export interface Listener {
@@ -15,13 +16,10 @@ export async function listen(server: Server, port = 0): Promise<Listener> {
   });
   // A server that drops an idle connection races with the client that reuses it.
   Object.assign(server, { keepAliveTimeout: 0 });
-  await new Promise<void>((resolve, reject) => {
-    server.once('error', (error: NodeJS.ErrnoException) =>
-      reject(
-        error.code === 'EADDRINUSE' ? new Error(`Port ${port} is already in use. Choose another with --port.`) : error,
-      ),
-    );
-    server.listen({ port, host: '127.0.0.1', backlog: 4096 }, resolve);
+  await once(server.listen({ port, host: '127.0.0.1', backlog: 4096 }), 'listening').catch((error) => {
+    throw error.code === 'EADDRINUSE'
+      ? new Error(`Port ${port} is already in use. Choose another with --port.`)
+      : error;
   });
   return {
     port: (server.address() as AddressInfo).port,

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Account } from '../account';
+import type { AccountView } from '../account-view';
 import type { Declaration } from '../assembly/resource';
-import type { VpcConfig } from '../services/ec2';
-import type { Principal } from '../services/iam/service';
+import type { Ec2, VpcConfig } from '../services/ec2';
+import type { ElastiCache } from '../services/elasticache/service';
+import type { Iam, Principal } from '../services/iam/service';
+import type { Logs } from '../services/logs';
 import type { InstanceSpec } from './instance';
 import { Pool } from './pool';
 import { failure, type Outcome, type Route } from './protocol';
@@ -35,6 +37,8 @@ export interface Usage {
   instances: number;
 }
 
+export type FunctionAccount = AccountView<{ iam: Iam; logs: Logs; ec2: Ec2; elastiCache: ElastiCache }>;
+
 export const MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
 
 /** One version of a function, with a pool in each region where it runs: its own, or for Lambda@Edge any. */
@@ -43,7 +47,7 @@ export class DeployedFunction {
   private readonly rollout: Rollout<DeployedFunction>;
 
   constructor(
-    private readonly account: Account,
+    private readonly account: FunctionAccount,
     readonly definition: FunctionDefinition,
     private readonly usageIn: (region: string) => Usage,
     readonly version = '$LATEST',

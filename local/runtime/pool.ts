@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { Instance, type InstanceSpec } from './instance';
 import { failure, type Outcome } from './protocol';
 
@@ -6,35 +7,29 @@ import { failure, type Outcome } from './protocol';
 export class Pool {
   private readonly instances = new Set<Instance>();
   private idle: Instance[] = [];
-  private readonly queue: (() => void)[] = [];
-  private busy = 0;
+  private readonly limit: pLimit.Limit;
   private closed = false;
 
   constructor(
-    private readonly limit: number,
+    maxInstances: number,
     /** Called once for each new instance. */
     private readonly nextSpec: () => InstanceSpec,
-  ) {}
+  ) {
+    this.limit = pLimit(maxInstances);
+  }
 
-  async invoke(payload: string): Promise<Outcome> {
-    if (this.busy < this.limit) this.busy++;
-    else await new Promise<void>((resolve) => this.queue.push(resolve));
-    try {
+  invoke(payload: string): Promise<Outcome> {
+    return this.limit(async () => {
       if (this.closed) return failure('Runtime.ExitError', 'The function has been stopped');
       const instance = this.take();
       const outcome = await instance.invoke(payload);
       this.idle.push(instance);
       return outcome;
-    } finally {
-      // The place passes straight to the next in line, so that a newcomer cannot overtake it.
-      const next = this.queue.shift();
-      if (next) next();
-      else this.busy--;
-    }
+    });
   }
 
   async finishCalls(): Promise<void> {
-    while (this.busy > 0) await sleep(10);
+    while (this.limit.activeCount + this.limit.pendingCount > 0) await sleep(10);
   }
 
   async killInstances(): Promise<void> {

@@ -25,7 +25,7 @@ export interface Invocation {
   deadline: number;
   /** Sent with every call, since a deploy can change what a warm instance reaches. */
   routes: Route[];
-  /** To any other region. */
+  /** The round trip to any other region. */
   roundTripMs: number;
 }
 

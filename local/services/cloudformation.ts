@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import type { Account } from '../account';
+import type { AccountView } from '../account-view';
 import { stackId } from '../assembly/intrinsics';
 import type { Declaration, Identity, Resource } from '../assembly/resource';
 import type { PresignedEndpoint } from '../network/endpoint';
+import type { CloudFront } from './cloudfront/service';
+import type { Lambda } from './lambda';
 import type { Service } from './service';
 
 interface CustomProperties {
@@ -39,7 +41,7 @@ export class CloudFormation implements Service {
     },
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: AccountView<{ lambda: Lambda; cloudFront: CloudFront }>) {}
 
   /** A Delete that fails in the clean-up phase does not fail the update. */
   private async cleanUp(resource: Resource<CustomProperties>): Promise<void> {
@@ -74,7 +76,7 @@ export class CloudFormation implements Service {
     return { ref: response.PhysicalResourceId, attributes: response.Data };
   }
 
-  /** CloudFormation turns every scalar into a string. The front door has no TLS, so its URL is made to say so. */
+  /** CloudFormation turns every scalar into a string. The local CloudFront has no TLS, so its URL becomes http. */
   private asSent(properties: unknown): unknown {
     const { domainName } = this.account.services.cloudFront;
     const text = JSON.stringify(properties, (_, value) => (typeof value === 'object' ? value : String(value)));

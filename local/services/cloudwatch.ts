@@ -1,5 +1,4 @@
-import { NotModelledError } from '../assembly/resource';
-import { type SignedEndpoint, targetOf } from '../network/endpoint';
+import { jsonCall, type SignedEndpoint } from '../network/endpoint';
 import { json } from '../network/http';
 import type { Service } from './service';
 
@@ -39,8 +38,7 @@ export class CloudWatch implements Service {
     monitoring: {
       refusalStatus: 403,
       parse: (request, region) => {
-        if (targetOf(request) !== 'PutMetricData') throw new NotModelledError(`cloudwatch:${targetOf(request)}`);
-        const input: PutInput = JSON.parse(request.body.toString());
+        const { action, input } = jsonCall<PutInput>(request, 'cloudwatch', /^PutMetricData$/);
         const perform = () => {
           for (const { MetricName: name, Dimensions = [], Value } of input.MetricData) {
             const dimensions = Object.fromEntries(Dimensions.map((each) => [each.Name, each.Value]));
@@ -49,7 +47,7 @@ export class CloudWatch implements Service {
           return json(200, {});
         };
         const context = { 'cloudwatch:namespace': input.Namespace };
-        return { action: 'cloudwatch:PutMetricData', resources: ['*'], context, input, perform };
+        return { action, resources: ['*'], context, input, perform };
       },
     },
   };

@@ -1,5 +1,5 @@
-import type { Account } from '../account';
-import { type Declaration, inert, NotModelledError, refuseProperties } from '../assembly/resource';
+import type { AccountView } from '../account-view';
+import { type Declaration, inert, inertWith, NotModelledError, refuseProperties } from '../assembly/resource';
 import type { Service } from './service';
 
 export interface VpcConfig {
@@ -49,9 +49,7 @@ export class Ec2 implements Service {
         return { ref: generatedName };
       },
     },
-    'AWS::EC2::SecurityGroup': {
-      apply: ({ generatedName }: Declaration) => ({ ref: generatedName, attributes: { GroupId: generatedName } }),
-    },
+    'AWS::EC2::SecurityGroup': inertWith('GroupId'),
     'AWS::EC2::SecurityGroupEgress': inert,
     'AWS::EC2::SecurityGroupIngress': inert,
     'AWS::EC2::Subnet': inert,
@@ -59,7 +57,7 @@ export class Ec2 implements Service {
     'AWS::EC2::SubnetRouteTableAssociation': inert,
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: AccountView) {}
 
   /** The AWS hosts behind the gateway endpoints that every one of the subnets has a route to. */
   endpointHosts(from: VpcConfig): string[] {

@@ -1,21 +1,14 @@
-import { inert } from '../assembly/resource';
+import { inert, inertWith } from '../assembly/resource';
 import type { Service } from './service';
 
-const withAttribute = (name: string) => ({
-  apply: ({ generatedName }: { generatedName: string }) => ({
-    ref: generatedName,
-    attributes: { [name]: generatedName },
-  }),
-});
-
-/** What changes no answer to a request: no alarm goes off here, no backup is taken, and no name is looked up. */
+/** Resources that affect no request. No alarm goes off here, no backup is taken, and no name is looked up. */
 export class Inert implements Service {
   readonly resources = {
-    'AWS::Backup::BackupPlan': withAttribute('BackupPlanId'),
+    'AWS::Backup::BackupPlan': inertWith('BackupPlanId'),
     'AWS::Backup::BackupSelection': inert,
-    'AWS::Backup::BackupVault': withAttribute('BackupVaultName'),
+    'AWS::Backup::BackupVault': inertWith('BackupVaultName'),
     'AWS::CertificateManager::Certificate': inert,
-    'AWS::CloudWatch::Alarm': withAttribute('Arn'),
+    'AWS::CloudWatch::Alarm': inertWith('Arn'),
     'AWS::CloudWatch::Dashboard': inert,
     'AWS::Glue::Database': inert,
     'AWS::Glue::Table': inert,

@@ -1,4 +1,3 @@
-import type { Account } from '../account';
 import {
   arnOf,
   type Declaration,
@@ -11,6 +10,7 @@ import { awsError, type SignedEndpoint } from '../network/endpoint';
 import type { HttpRequest, HttpResponse } from '../network/http';
 import {
   DeployedFunction,
+  type FunctionAccount,
   type FunctionDefinition,
   type FunctionProperties,
   MAX_PAYLOAD_BYTES,
@@ -82,7 +82,7 @@ export class Lambda implements Service {
     },
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: FunctionAccount) {}
 
   get(arn: string): DeployedFunction {
     const found = this.functions.get(arn);

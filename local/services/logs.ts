@@ -1,15 +1,10 @@
-import type { Account } from '../account';
-import { arnOf, type Declaration, NotModelledError } from '../assembly/resource';
-import { awsError, type SignedEndpoint, targetOf } from '../network/endpoint';
+import type { AccountView, LogLine } from '../account-view';
+import { arnOf, type Declaration } from '../assembly/resource';
+import { awsError, jsonCall, type SignedEndpoint } from '../network/endpoint';
 import { type HttpResponse, json } from '../network/http';
-import type { Principal } from './iam/service';
+import type { CloudWatch } from './cloudwatch';
+import type { Iam, Principal } from './iam/service';
 import type { Service } from './service';
-
-export interface LogLine {
-  function: string;
-  region: string;
-  text: string;
-}
 
 export interface LogGroup {
   region: string;
@@ -25,7 +20,7 @@ interface GroupInput extends Pick<LogGroup, 'retentionInDays' | 'tags'> {
 }
 
 const LINES_KEPT = 5000;
-const OPERATIONS = ['CreateLogGroup', 'PutRetentionPolicy', 'TagResource'];
+const OPERATIONS = /^(CreateLogGroup|PutRetentionPolicy|TagResource)$/;
 
 export class Logs implements Service {
   readonly recent: LogLine[] = [];
@@ -46,20 +41,18 @@ export class Logs implements Service {
     logs: {
       refusalStatus: 400,
       parse: (request, region, account) => {
-        const operation = targetOf(request);
-        if (!OPERATIONS.includes(operation)) throw new NotModelledError(`logs:${operation}`);
-        const input: GroupInput = JSON.parse(request.body.toString());
+        const { operation, action, input } = jsonCall<GroupInput>(request, 'logs', OPERATIONS);
         const prefix = `arn:aws:logs:${region}:${account}:log-group:`;
         const name = input.logGroupName ?? input.resourceArn?.replace(prefix, '') ?? '';
         // Tagging names a group without the wildcard for its streams.
         const resources = [input.resourceArn ?? `${prefix}${name}:log-stream:`];
         const perform = () => this.perform(operation, region, name, input);
-        return { action: `logs:${operation}`, resources, input, perform };
+        return { action, resources, input, perform };
       },
     },
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: AccountView<{ iam: Iam; cloudWatch: CloudWatch }>) {}
 
   /** The log of one instance. Without the permissions its lines vanish and nothing fails, as on Lambda. */
   openStream(writer: Principal, region: string, group: string): (text: string) => void {

@@ -1,4 +1,4 @@
-import type { Account } from '../account';
+import type { AccountView } from '../account-view';
 import { ApiGateway } from './api-gateway/service';
 import { CloudFormation } from './cloudformation';
 import { CloudFront } from './cloudfront/service';
@@ -17,25 +17,29 @@ import { SecretsManager } from './secrets-manager';
 import { Sqs } from './sqs/service';
 import { Waf } from './waf';
 
-/** One line for each service. They stop in this order, so callers come before what they call. */
-export function createServices(account: Account) {
-  return {
-    cloudFront: new CloudFront(account),
-    logDelivery: new LogDelivery(account),
-    apiGateway: new ApiGateway(account),
-    cloudFormation: new CloudFormation(account),
-    eventSources: new EventSources(account),
-    lambda: new Lambda(account),
-    s3: new S3(account),
-    sqs: new Sqs(),
-    elastiCache: new ElastiCache(account),
-    dynamoDb: new DynamoDb(account),
-    secretsManager: new SecretsManager(account),
-    ec2: new Ec2(account),
-    logs: new Logs(account),
-    cloudWatch: new CloudWatch(),
-    waf: new Waf(),
-    iam: new Iam(account),
-    inert: new Inert(),
-  };
+/** Services stop in this order, so callers come before what they call. */
+const SERVICES = {
+  cloudFront: CloudFront,
+  logDelivery: LogDelivery,
+  apiGateway: ApiGateway,
+  cloudFormation: CloudFormation,
+  eventSources: EventSources,
+  lambda: Lambda,
+  s3: S3,
+  sqs: Sqs,
+  elastiCache: ElastiCache,
+  dynamoDb: DynamoDb,
+  secretsManager: SecretsManager,
+  ec2: Ec2,
+  logs: Logs,
+  cloudWatch: CloudWatch,
+  waf: Waf,
+  iam: Iam,
+  inert: Inert,
+};
+
+export type Services = { [Name in keyof typeof SERVICES]: InstanceType<(typeof SERVICES)[Name]> };
+
+export function createServices(account: AccountView<Services>): Services {
+  return Object.fromEntries(Object.entries(SERVICES).map(([name, Class]) => [name, new Class(account)])) as Services;
 }

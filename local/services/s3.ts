@@ -1,10 +1,11 @@
-import type { Account } from '../account';
+import type { AccountView } from '../account-view';
 import { type Declaration, NotModelledError, type Resource, refuseProperties } from '../assembly/resource';
-import type { SignedEndpoint } from '../network/endpoint';
-import { type HttpResponse, splitUrl } from '../network/http';
+import { type SignedEndpoint, xmlError } from '../network/endpoint';
+import { splitUrl } from '../network/http';
 import { resourcePolicy, serviceMay } from './iam/resource-policy';
 import type { Service } from './service';
 import type { Queue } from './sqs/queue';
+import type { Sqs } from './sqs/service';
 
 interface QueueConfiguration {
   Event: string;
@@ -49,12 +50,6 @@ class Bucket implements BucketHandle {
   }
 }
 
-const xmlError = (status: number, code: string): HttpResponse => ({
-  status,
-  headers: { 'content-type': 'application/xml' },
-  body: `<Error><Code>${code}</Code><Message>${code}</Message></Error>`,
-});
-
 export class S3 implements Service {
   readonly buckets = new Map<string, Bucket>();
 
@@ -87,16 +82,16 @@ export class S3 implements Service {
         const perform = () => {
           const bucket = this.buckets.get(name);
           if (bucket?.region !== region)
-            return bucket ? xmlError(301, 'PermanentRedirect') : xmlError(404, 'NoSuchBucket');
+            return bucket ? xmlError('s3', 301, 'PermanentRedirect') : xmlError('s3', 404, 'NoSuchBucket');
           const body = bucket.objects.get(key);
-          return body ? { status: 200, headers: {}, body } : xmlError(404, 'NoSuchKey');
+          return body ? { status: 200, headers: {}, body } : xmlError('s3', 404, 'NoSuchKey');
         };
         return { action: 's3:GetObject', resources: [`arn:aws:s3:::${name}/${key}`], input: { key }, perform };
       },
     },
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: AccountView<{ sqs: Sqs }>) {}
 
   /** S3 accepts a queue only after a test message has reached it. */
   private connect(bucket: Bucket, account: string, { Event, Queue: arn }: QueueConfiguration): Queue {
@@ -107,7 +102,7 @@ export class S3 implements Service {
     if (queue.region !== bucket.region || !serviceMay(this.account.inventory, 'AWS::SQS::QueuePolicy', request)) {
       throw new Error(`Unable to validate the following destination configurations: ${arn}`);
     }
-    // Where nothing is logged, it would only cost each start a function instance.
+    // Without access logs the test message is skipped, since it would start a function for nothing.
     if (this.account.options.logDeliveryMs) {
       queue.send(JSON.stringify({ Service: 'Amazon S3', Event: 's3:TestEvent', Bucket: bucket.name }));
     }

@@ -1,9 +1,9 @@
 import { randomInt } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Account } from '../account';
+import type { AccountView } from '../account-view';
 import { arnOf, type Declaration, NotModelledError, refuseProperties } from '../assembly/resource';
-import { awsError, type SignedEndpoint, targetOf } from '../network/endpoint';
+import { awsError, jsonCall, type SignedEndpoint } from '../network/endpoint';
 import { json } from '../network/http';
 import type { Service } from './service';
 
@@ -60,8 +60,7 @@ export class SecretsManager implements Service {
     secretsmanager: {
       refusalStatus: 400,
       parse: (request, region, account) => {
-        if (targetOf(request) !== 'GetSecretValue') throw new NotModelledError(`secretsmanager:${targetOf(request)}`);
-        const input: { SecretId: string } = JSON.parse(request.body.toString());
+        const { action, input } = jsonCall<{ SecretId: string }>(request, 'secretsmanager', /^GetSecretValue$/);
         const arnFor = (name: string) => `arn:aws:secretsmanager:${region}:${account}:secret:${name}${ARN_SUFFIX}`;
         const name = this.names(region).find((known) => [known, arnFor(known)].includes(input.SecretId));
         const arn = input.SecretId.startsWith('arn:') ? input.SecretId : arnFor(input.SecretId);
@@ -69,18 +68,12 @@ export class SecretsManager implements Service {
           name
             ? json(200, { ARN: arn, Name: name, SecretString: this.value(name), VersionStages: ['AWSCURRENT'] })
             : awsError(400, 'ResourceNotFoundException', "Secrets Manager can't find the specified secret.");
-        return {
-          action: 'secretsmanager:GetSecretValue',
-          resources: [arn],
-          keyArn: this.keyOf(name, region),
-          input,
-          perform,
-        };
+        return { action, resources: [arn], keyArn: this.keyOf(name, region), input, perform };
       },
     },
   };
 
-  constructor(private readonly account: Account) {
+  constructor(private readonly account: AccountView) {
     const { dataDir } = account.options;
     this.file = dataDir && join(dataDir, 'secrets.json');
     if (this.file && existsSync(this.file)) this.generated = JSON.parse(readFileSync(this.file, 'utf8'));

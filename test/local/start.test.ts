@@ -1,5 +1,5 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,7 +7,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { listen } from '../../local/network/listener';
 import { findCacheServer } from '../../local/services/elasticache/binary';
 import { AGENTS } from '../clicks/support';
+import { synthesise } from '../support/assembly';
 import { locationOf } from '../support/dev';
+import { send } from '../support/http';
 import { eventually } from '../support/pace';
 
 const KEY = 'a-key-that-the-user-chose';
@@ -15,7 +17,7 @@ const dataDir = mkdtempSync(join(tmpdir(), 'start-test-'));
 const children: ChildProcess[] = [];
 
 /** Runs the command until it has printed its curl line or has ended. */
-async function start(flags: string[] = [], environment: Record<string, string> = {}) {
+async function npmStart(flags: string[] = [], environment: Record<string, string> = {}) {
   const args = ['--import', 'tsx', 'bin/start.ts', '--port', '0', '--data', dataDir, ...flags];
   const env = { ...process.env, SHORTSTACK_API_KEY: '', ...environment };
   const child = spawn(process.execPath, args, { cwd: join(__dirname, '../..'), env });
@@ -47,6 +49,10 @@ async function start(flags: string[] = [], environment: Record<string, string> =
   };
 }
 
+/** As `npmStart`, on the assembly that other test files share. */
+const start = async (flags = ['--no-cache'], environment = {}) =>
+  npmStart(['--app', await synthesise(), ...flags], environment);
+
 /** Each running process and its parent. A zombie has ended, and only waits to be collected. */
 function processes(): { pid: number; parent: number }[] {
   const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat=']).toString().trim().split('\n');
@@ -71,52 +77,88 @@ afterEach(() => {
 });
 afterAll(() => rmSync(dataDir, { recursive: true, force: true }));
 
-test('the printed curl line makes a link that survives kill -9, and the restart synthesises nothing', async () => {
-  const first = await start();
-  const link = first.runCurlLine();
-  expect(await locationOf(link.short_url)).toBe('https://example.com/');
-  await first.stop('SIGKILL');
-
-  const second = await start();
-  expect(second.output).not.toContain('synthesising');
-  expect(await locationOf(`${second.url}/${link.short_code}`)).toBe('https://example.com/');
-  const keyLine = /Admin key: \w+/;
-  expect(second.output).toContain(keyLine.exec(first.output)?.[0]);
-  await second.stop('SIGTERM');
-});
-
 test.each(['SIGINT', 'SIGTERM', 'SIGKILL'] as const)('%s leaves no process behind', async (signal) => {
-  const run = await start();
+  const run = await start([]);
   const started = descendants(run.pid);
   if (findCacheServer()) expect(started).not.toEqual([]);
   expect(await run.stop(signal)).toBe(signal === 'SIGKILL' ? null : 0);
   expect(await survivors(started)).toEqual([]);
 });
 
-test('a data folder keeps its links through kill -9 as regions come, change places and go', async () => {
-  const links: { short_code: string }[] = [];
-  for (const flags of [[], ['--regions', 'eu-west-1,us-east-1'], ['--regions', 'eu-west-1'], []]) {
-    const run = await start(flags);
-    links.push(run.runCurlLine());
-    for (const { short_code } of links)
-      expect(await locationOf(`${run.url}/${short_code}`)).toBe('https://example.com/');
-    await run.stop('SIGKILL');
-  }
-  expect(new Set(links.map(({ short_code }) => short_code)).size).toBe(4);
-}, 300_000);
+// These run in order, and each starts from the data folder that the one before left.
+describe('a data folder keeps its links and its key through kill -9', () => {
+  const TWO_REGIONS = ['--no-cache', '--regions', 'eu-west-1,us-east-1'];
+  const codes = [];
+  const keyLines = new Set();
 
-test("the n-th region's API is n ports after the short domain", async () => {
-  const taken = await listen(createServer());
-  const run = await start(['--regions', 'eu-west-1,us-east-1', '--port', String(taken.port - 2)]);
-  await taken.close();
-  expect(run.output).toContain(`Port ${taken.port} is already in use`);
+  /** Makes a link with the printed curl line, and opens every link made so far. */
+  async function addLink(run) {
+    const link = run.runCurlLine();
+    expect(codes).not.toContain(link.short_code);
+    codes.push(link.short_code);
+    for (const code of codes) expect(await locationOf(`${run.url}/${code}`)).toBe('https://example.com/');
+    expect(keyLines.add(/Admin key: \w+/.exec(run.output)[0]).size).toBe(1);
+    return link;
+  }
+
+  test('from a first run, which refuses a second one whatever its TMPDIR', async () => {
+    const elsewhere = { TMPDIR: mkdtempSync(join(dataDir, 'tmp-')) };
+    const first = await start(undefined, elsewhere);
+    for (const second of await Promise.all([start(), start(undefined, elsewhere)])) {
+      expect(second.output).toContain(`Another run is using the data folder ${dataDir}`);
+      expect(await second.ended).toBe(1);
+    }
+    expect(await locationOf((await addLink(first)).short_url)).toBe('https://example.com/');
+    expect((await fetch(/Console: +(\S+)/.exec(first.output)[1])).status).toBe(200);
+    await first.stop('SIGKILL');
+  });
+
+  test('as a region comes and takes over as home', async () => {
+    const run = await npmStart(TWO_REGIONS);
+    expect(run.output).toContain('synthesising');
+    const apis = [...run.output.matchAll(/^API: +(\S+) \((.*)\)$/gm)];
+    expect(apis.map(([, , region]) => region)).toEqual(['eu-west-1', 'us-east-1']);
+    for (const [, api] of apis) expect((await fetch(`${api}/urls`)).status).toBe(401);
+    await addLink(run);
+    await run.stop('SIGKILL');
+  });
+
+  test("as a restart, which synthesises nothing, finds the second region's port + 2 taken", async () => {
+    const taken = await listen(createServer());
+    const run = await npmStart([...TWO_REGIONS, '--port', String(taken.port - 2)]);
+    await taken.close();
+    expect(run.output).not.toContain('synthesising');
+    expect(run.output).toContain(`Port ${taken.port} is already in use`);
+  });
+
+  test('as a region goes, and --settings adds a domain and removes the console', async () => {
+    const certificate = { certificateArn: 'arn:aws:acm:us-east-1:111122223333:certificate/1234' };
+    const settings = { cache: false, console: false, domain: { names: ['go.example.com'], certificate } };
+    writeFileSync(join(dataDir, 'settings.json'), JSON.stringify(settings));
+    const run = await npmStart(['--regions', 'eu-west-1', '--settings', join(dataDir, 'settings.json')]);
+    const { short_code, short_url } = await addLink(run);
+    expect(short_url).toBe(`https://go.example.com/${short_code}`);
+    const visit = await send(run.url, 'GET', `/${short_code}`, { headers: { host: 'go.example.com' } });
+    expect(visit.location).toBe('https://example.com/');
+    expect(run.output).toMatch(/^Domain: +go\.example\.com/m);
+    expect(run.output).not.toContain('Console');
+    await run.stop('SIGKILL');
+  });
+
+  test('as the first region comes back with no cache server on PATH, which one line reports', async () => {
+    const run = await start([], { PATH: join(dataDir, 'no-programs') });
+    expect(run.output.match(/^.*cache: false.*$/gm)).toHaveLength(1);
+    expect(await locationOf((await addLink(run)).short_url)).toBe('https://example.com/');
+    await run.stop('SIGTERM');
+  });
 });
 
 test.each([
-  ['europe', '"europe" is no AWS region'],
-  ['us-east-1,us-east-1', 'us-east-1 is listed twice'],
-])('--regions %s is refused with the reason', async (regions, reason) => {
-  const run = await start(['--regions', regions]);
+  ['--regions', 'europe', '"europe" is no AWS region'],
+  ['--regions', 'us-east-1,us-east-1', 'us-east-1 is listed twice'],
+  ['--settings', 'missing.json', 'missing.json cannot be read: ENOENT'],
+])('%s %s is refused with the reason', async (flag, value, reason) => {
+  const run = await npmStart([flag, value]);
   expect(run.output).toContain(reason);
   expect(await run.ended).toBe(1);
 });
@@ -129,35 +171,9 @@ test('a taken port is named in the error', async () => {
   expect(await run.ended).toBe(1);
 });
 
-test('a second run on the same data folder is refused, whatever its TMPDIR, and the first goes on', async () => {
-  const elsewhere = { TMPDIR: mkdtempSync(join(dataDir, 'tmp-')) };
-  const first = await start();
-  for (const environment of [{}, elsewhere]) {
-    const second = await start([], environment);
-    expect(second.output).toContain(`Another run is using the data folder ${dataDir}`);
-    expect(await second.ended).toBe(1);
-  }
-  expect(first.runCurlLine()).toHaveProperty('short_code');
-  await first.stop('SIGKILL');
-  expect((await start([], elsewhere)).runCurlLine()).toHaveProperty('short_code');
-});
-
-test('SHORTSTACK_API_KEY sets the admin key, which is then not printed', async () => {
-  const run = await start([], { SHORTSTACK_API_KEY: KEY });
+test('SHORTSTACK_API_KEY sets the admin key, which is not printed, and a click shows in the stats', async () => {
+  const run = await start(undefined, { SHORTSTACK_API_KEY: KEY });
   expect(run.output).not.toContain(KEY);
-  expect(run.runCurlLine()).toHaveProperty('short_code');
-  await run.stop('SIGTERM');
-});
-
-test('with no cache server on PATH it says so in one line and still serves links', async () => {
-  const run = await start([], { PATH: join(dataDir, 'no-programs') });
-  expect(run.output.match(/^.*cache: false.*$/gm)).toHaveLength(1);
-  expect(await locationOf(run.runCurlLine().short_url)).toBe('https://example.com/');
-  await run.stop('SIGTERM');
-});
-
-test('a click shows in the stats with nothing more to do', async () => {
-  const run = await start([], { SHORTSTACK_API_KEY: KEY });
   const { short_url, short_code } = run.runCurlLine();
   await fetch(short_url, { redirect: 'manual', headers: { 'user-agent': AGENTS[0][0] } });
   await eventually(async () => {

@@ -29,11 +29,12 @@ const env = {
   CDK_DISABLE_VERSION_CHECK: 'true',
 };
 
-const APP = `import { App, Stack, aws_kinesis as kinesis } from 'aws-cdk-lib';
+const APP = `import { App, Stack, aws_cloudfront_origins as origins, aws_kinesis as kinesis, aws_s3 as s3 } from 'aws-cdk-lib';
 import { UrlShortener } from 'cdk-shortstack';
 
 const app = new App();
-new UrlShortener(app, 'Links');
+const { distribution, edgeStack } = new UrlShortener(app, 'Links');
+distribution.addBehavior('/docs/*', origins.S3BucketOrigin.withOriginAccessControl(new s3.Bucket(edgeStack, 'Docs')));
 new kinesis.Stream(new Stack(app, 'Other'), 'Events');
 `;
 
@@ -115,8 +116,11 @@ describe.each([
 
   test('type-checks against the declarations', async () => {
     const options = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2022'];
-    const { stdout } = await run(tool('tsc'), [...options, 'typed.ts'], { cwd }).catch((failure) => failure);
-    expect(stdout).toBe('');
+    const check = (file) => run(tool('tsc'), [...options, file], { cwd }).catch((failure) => failure);
+    // A failure has more fields, so a silent crash does not pass.
+    expect(await check('typed.ts')).toEqual({ stdout: '', stderr: '' });
+    writeFileSync(join(cwd, 'wrong.ts'), TYPED.replaceAll('@ts-expect-error', ''));
+    expect((await check('wrong.ts')).stdout.match(/^wrong\.ts.*error TS/gm)).toHaveLength(2);
   });
 
   test('gets one client from both entry points, by import and by require', async () => {
@@ -145,7 +149,17 @@ describe.each([
       expect(await locationOf(stdout.trim())).toBe('https://example.com/mine');
       expect(await locationOf(example)).toBe('https://example.com/');
     });
-    expect(ended).toMatchObject({ code: 0, stderr: expect.stringContaining('the cache is left out') });
+    // A function that still called the read service would add its warnings.
+    expect(ended.code).toBe(0);
+    expect(
+      ended.stderr
+        .trimEnd()
+        .split('\n')
+        .filter((line) => /left out|^\[/.test(line)),
+    ).toEqual([
+      'Neither valkey-server nor redis-server is on PATH, so the cache is left out, as with cache: false.',
+      'The behaviour /docs/* is left out, because your app added it.',
+    ]);
   });
 });
 
@@ -154,10 +168,17 @@ test("dev runs an app with its own domain, VPC and key, without the app's other 
   // This example holds no syntax that is TypeScript's alone.
   cpSync(join(root, 'examples/full.ts'), join(cwd, 'full.mjs'));
   const cli = join(cwd, 'node_modules/.bin/shortstack');
-  await withDev(cli, ['--app', 'full.mjs', '--data', 'full'], { cwd, env }, async ({ url, example }) => {
-    expect(new URL(example).origin).toBe(url);
-    expect(await locationOf(example)).toBe('https://example.com/');
-  });
+  await withDev(
+    cli,
+    ['--app', 'full.mjs', '--data', 'full'],
+    { cwd, env },
+    async ({ url, example, domains, regions }) => {
+      expect(domains).toEqual(['go.example.com', 'example.net']);
+      expect(Object.keys(regions)).toEqual(['eu-west-1', 'us-west-2']);
+      expect(new URL(example).origin).toBe(url);
+      expect(await locationOf(example)).toBe('https://example.com/');
+    },
+  );
 });
 
 test('the client and the command run without the CDK', async () => {

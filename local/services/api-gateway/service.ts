@@ -1,18 +1,10 @@
 import { createHash } from 'node:crypto';
-import { createServer } from 'node:http';
-import type { Account } from '../../account';
+import type { AccountView } from '../../account-view';
 import { arnOf, type Declaration, NotModelledError, type Resource, refuseProperties } from '../../assembly/resource';
-import {
-  type HttpRequest,
-  type HttpResponse,
-  headSize,
-  json,
-  requestListener,
-  SERVER_OPTIONS,
-  splitUrl,
-} from '../../network/http';
-import { type Listener, listen } from '../../network/listener';
+import { type HttpRequest, type HttpResponse, headSize, json, serveHttp, splitUrl } from '../../network/http';
+import type { Listener } from '../../network/listener';
 import { MAX_PAYLOAD_BYTES } from '../../runtime/function';
+import type { Lambda } from '../lambda';
 import type { Service } from '../service';
 import { toEvent, toResponse } from './payload';
 import { matchRoute } from './routes';
@@ -83,7 +75,7 @@ export class ApiGateway implements Service {
     },
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: AccountView<{ lambda: Lambda }>) {}
 
   private get apis(): Resource[] {
     return this.account.inventory.ofType('AWS::ApiGatewayV2::Api');
@@ -149,6 +141,6 @@ export class ApiGateway implements Service {
       const host = request.headers.host?.replace(/^(127\.0\.0\.1|localhost):\d+$/, domain) ?? '';
       return this.serve(domain, { ...request, headers: { ...request.headers, host } });
     };
-    return listen(createServer(SERVER_OPTIONS, requestListener(serve)), this.account.options.apiPorts?.[region]);
+    return serveHttp(serve, this.account.options.apiPorts?.[region]);
   }
 }

@@ -1,4 +1,5 @@
-import type { HttpResponse } from '../../network/http';
+import { LRUCache } from 'lru-cache';
+import { type HttpRequest, type HttpResponse, splitUrl } from '../../network/http';
 
 export interface Ttls {
   MinTTL: number;
@@ -7,6 +8,8 @@ export interface Ttls {
 }
 
 export interface CacheRules extends Ttls {
+  /** The request headers that are part of the cache key, in lower case. */
+  keyHeaders: string[];
   errorMinTtl(status: number): number;
 }
 
@@ -16,7 +19,6 @@ interface Entry {
   expiresAt: number;
   /** Until when it may stand in for a failing origin. */
   staleUntil: number;
-  size: number;
 }
 
 const CACHED = new Set([200, 203, 206, 300, 301, 302, 303, 307, 308]);
@@ -47,26 +49,28 @@ function hit({ response, storedAt }: Entry): HttpResponse {
 
 /** CloudFront's cache and its rules. When full, it drops what was used longest ago. */
 export class EdgeCache {
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new LRUCache<string, Entry>({
+    maxSize: MAX_BYTES,
+    sizeCalculation: ({ response }, key) =>
+      ENTRY_OVERHEAD_BYTES + key.length + response.body.length + JSON.stringify(response.headers).length,
+  });
   private readonly fetches = new Map<string, Promise<unknown>>();
-  private size = 0;
 
-  async serve(key: string, rules: CacheRules, fetch: () => Promise<HttpResponse>): Promise<HttpResponse> {
+  async serve(request: HttpRequest, rules: CacheRules, fetch: () => Promise<HttpResponse>): Promise<HttpResponse> {
+    const key = [splitUrl(request.url).path, ...rules.keyHeaders.map((name) => request.headers[name])].join('\n');
     // Requests collapse onto one that is under way. If its answer may not be kept, each goes on by itself.
     if (this.fetches.has(key)) await Promise.allSettled([this.fetches.get(key)]);
     const entry = this.entries.get(key);
-    if (entry && Date.now() < entry.expiresAt) {
-      this.put(key, entry);
-      return hit(entry);
-    }
+    if (entry && Date.now() < entry.expiresAt) return hit(entry);
     const fetching = this.refill(key, rules, fetch, entry);
     if (this.fetches.has(key)) return fetching;
     this.fetches.set(key, fetching);
     return fetching.finally(() => this.fetches.delete(key));
   }
 
-  invalidate(matches: (key: string) => boolean): void {
-    for (const key of this.entries.keys()) if (matches(key)) this.drop(key);
+  /** An invalidation names a path, and clears it whatever the headers in its key. */
+  invalidate(matches: (path: string) => boolean): void {
+    for (const key of [...this.entries.keys()]) if (matches(key.split('\n')[0] as string)) this.entries.delete(key);
   }
 
   private async refill(key: string, rules: CacheRules, fetch: () => Promise<HttpResponse>, stale?: Entry) {
@@ -77,25 +81,8 @@ export class EdgeCache {
     if (seconds > 0) {
       const expiresAt = storedAt + seconds * 1000;
       const grace = response.status >= 400 ? 0 : (directive(response, 'stale-if-error') ?? rules.MaxTTL);
-      const size = ENTRY_OVERHEAD_BYTES + key.length + response.body.length + JSON.stringify(response.headers).length;
-      this.put(key, { response, storedAt, expiresAt, staleUntil: expiresAt + grace * 1000, size });
-    } else if (response.status < 500) this.drop(key);
+      this.entries.set(key, { response, storedAt, expiresAt, staleUntil: expiresAt + grace * 1000 });
+    } else if (response.status < 500) this.entries.delete(key);
     return response;
-  }
-
-  private put(key: string, entry: Entry): void {
-    this.drop(key);
-    this.entries.set(key, entry);
-    this.size += entry.size;
-    if (this.size <= MAX_BYTES) return;
-    for (const oldest of this.entries.keys()) {
-      this.drop(oldest);
-      if (this.size <= MAX_BYTES * 0.9) break;
-    }
-  }
-
-  private drop(key: string): void {
-    this.size -= this.entries.get(key)?.size ?? 0;
-    this.entries.delete(key);
   }
 }

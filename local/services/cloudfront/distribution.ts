@@ -1,8 +1,9 @@
+import { posix } from 'node:path';
 import type { Inventory } from '../../assembly/inventory';
 import { NotModelledError, refuseProperties } from '../../assembly/resource';
 import { matchesWildcard } from '../../wildcard';
 import type { CacheRules, Ttls } from './cache';
-import { forwardingOf } from './forwarding';
+import { forwardingOf, type PolicyParameters } from './forwarding';
 import { policyHeadersOf } from './response-headers';
 
 export interface Origin {
@@ -23,6 +24,7 @@ export interface Behavior {
 }
 
 export interface DistributionConfig {
+  Aliases?: string[];
   Origins: Origin[];
   WebACLId?: string;
   DefaultCacheBehavior: Behavior;
@@ -30,8 +32,8 @@ export interface DistributionConfig {
   CustomErrorResponses?: { ErrorCode: number; ErrorCachingMinTTL?: number }[];
 }
 
-export interface CachePolicyConfig extends Ttls {
-  ParametersInCacheKeyAndForwardedToOrigin: Record<string, boolean | Record<string, unknown>>;
+interface CachePolicyConfig extends Ttls {
+  ParametersInCacheKeyAndForwardedToOrigin: PolicyParameters;
 }
 
 const CACHING_DISABLED = '4135ea2d-6df8-44a3-9df3-4b5a84be39ad';
@@ -50,12 +52,7 @@ function normalise(path: string): string {
     const char = String.fromCharCode(Number.parseInt(hex, 16));
     return /[\w.~-]/.test(char) ? char : escaped;
   });
-  const segments: string[] = [];
-  for (const segment of unescaped.split(/\/+/).slice(1)) {
-    if (segment === '..') segments.pop();
-    else if (segment !== '.') segments.push(segment);
-  }
-  return segments.join('/');
+  return posix.normalize(unescaped).slice(1);
 }
 
 export function behaviorFor(config: DistributionConfig, path: string): Behavior {
@@ -77,20 +74,19 @@ export function cacheRulesOf(
   inventory: Inventory,
 ): CacheRules | undefined {
   if (behavior.CachePolicyId === CACHING_DISABLED) return undefined;
-  const policy = inventory.find<{ CachePolicyConfig: Ttls }>('AWS::CloudFront::CachePolicy', behavior.CachePolicyId);
+  const policy = inventory.find<{ CachePolicyConfig: CachePolicyConfig }>(
+    'AWS::CloudFront::CachePolicy',
+    behavior.CachePolicyId,
+  );
   if (!policy) throw new NotModelledError(`The managed cache policy ${behavior.CachePolicyId}`);
   const errorMinTtl = (status: number) =>
     config.CustomErrorResponses?.find(({ ErrorCode }) => ErrorCode === status)?.ErrorCachingMinTTL ?? DEFAULT_ERROR_TTL;
-  const ttls = policy.properties.CachePolicyConfig;
-  return ttls.MaxTTL > 0 ? { ...ttls, errorMinTtl } : undefined;
-}
-
-export function checkCachePolicy(policy: CachePolicyConfig): void {
-  for (const [name, part] of Object.entries(policy.ParametersInCacheKeyAndForwardedToOrigin)) {
-    if (typeof part === 'object' && !Object.values(part).includes('none')) {
-      throw new NotModelledError(`A cache key with more than the path (${name})`);
-    }
+  const { ParametersInCacheKeyAndForwardedToOrigin: key, ...ttls } = policy.properties.CachePolicyConfig;
+  if (key.CookiesConfig.CookieBehavior !== 'none' || key.QueryStringsConfig.QueryStringBehavior !== 'none') {
+    throw new NotModelledError('A cache key with cookies or the query');
   }
+  const keyHeaders = key.HeadersConfig.Headers?.map((name) => name.toLowerCase()) ?? [];
+  return ttls.MaxTTL > 0 ? { ...ttls, keyHeaders, errorMinTtl } : undefined;
 }
 
 function checkOrigin(origin: Origin): void {
@@ -115,7 +111,7 @@ export function checkDistribution(config: DistributionConfig, inventory: Invento
     originOf(config, behavior);
     cacheRulesOf(config, behavior, inventory);
     forwardingOf(behavior, inventory);
-    policyHeadersOf(behavior, inventory);
+    policyHeadersOf(behavior.ResponseHeadersPolicyId, inventory);
     for (const association of behavior.LambdaFunctionAssociations ?? []) {
       if (association.EventType !== 'origin-request')
         throw new NotModelledError(`The trigger ${association.EventType}`);

@@ -40,7 +40,7 @@ function toEdgeHeaders(headers: Record<string, string>): CloudFrontHeaders {
   return Object.fromEntries(Object.entries(headers).map(([key, value]) => [key, [{ key, value }]]));
 }
 
-/** Throws on a header that the function may not set. Those in `given` it may pass back unchanged. */
+/** Throws on a header that the function may not set. It may pass back those in `given` unchanged. */
 function fromEdgeHeaders(headers: CloudFrontHeaders = {}, given: Record<string, string> = {}): Record<string, string> {
   const entries = Object.entries(headers).map(([spelling, values]) => {
     const name = spelling.toLowerCase();

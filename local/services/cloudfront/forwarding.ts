@@ -1,7 +1,8 @@
 import type { Inventory } from '../../assembly/inventory';
 import { NotModelledError } from '../../assembly/resource';
 
-interface Policy {
+/** Which parts of a request a policy names. Cache policies and origin request policies share this shape. */
+export interface PolicyParameters {
   HeadersConfig: { HeaderBehavior: string; Headers?: string[] };
   CookiesConfig: { CookieBehavior: string };
   QueryStringsConfig: { QueryStringBehavior: string };
@@ -38,11 +39,16 @@ export function forwardingOf(behavior: { OriginRequestPolicyId?: string }, inven
   const id = behavior.OriginRequestPolicyId;
   if (!id) return NOTHING;
   if (MANAGED[id]) return MANAGED[id];
-  const policy = inventory.find<{ OriginRequestPolicyConfig: Policy }>('AWS::CloudFront::OriginRequestPolicy', id)
-    ?.properties.OriginRequestPolicyConfig;
-  if (policy?.HeadersConfig.HeaderBehavior !== 'allExcept')
-    throw new NotModelledError(`The origin request policy ${id}`);
-  const denied = policy.HeadersConfig.Headers?.map((name) => name.toLowerCase()) ?? [];
-  const cookies = isAll(policy.CookiesConfig.CookieBehavior) ? [] : ['cookie'];
-  return allBut([...denied, ...cookies], isAll(policy.QueryStringsConfig.QueryStringBehavior));
+  const policy = inventory.find<{ OriginRequestPolicyConfig: PolicyParameters }>(
+    'AWS::CloudFront::OriginRequestPolicy',
+    id,
+  )?.properties.OriginRequestPolicyConfig;
+  if (!policy) throw new NotModelledError(`The managed origin request policy ${id}`);
+  const { HeaderBehavior: kind, Headers = [] } = policy.HeadersConfig;
+  const listed = Headers.map((name) => name.toLowerCase());
+  const cookies = isAll(policy.CookiesConfig.CookieBehavior);
+  const query = isAll(policy.QueryStringsConfig.QueryStringBehavior);
+  if (kind.startsWith('all'))
+    return allBut([...(kind === 'allExcept' ? listed : []), ...(cookies ? [] : ['cookie'])], query);
+  return { header: (name) => NOTHING.header(name) || (name === 'cookie' ? cookies : listed.includes(name)), query };
 }

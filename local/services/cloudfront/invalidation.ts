@@ -1,15 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { NotModelledError } from '../../assembly/resource';
-import type { SignedEndpoint } from '../../network/endpoint';
-import type { HttpResponse } from '../../network/http';
+import { type SignedEndpoint, xmlError } from '../../network/endpoint';
 
 const INVALIDATION_PATH = /^\/2020-05-31\/distribution\/([^/]+)\/invalidation$/;
 const MAX_PATHS = 3000;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
-const xml = (status: number, body: string): HttpResponse => ({ status, headers: { 'content-type': 'text/xml' }, body });
-const refusal = (status: number, code: string) =>
-  xml(status, `<ErrorResponse><Error><Type>Sender</Type><Code>${code}</Code></Error></ErrorResponse>`);
+const refusal = (status: number, code: string) => xmlError('cloudfront', status, code);
 
 function textsOf(document: string, tag: string): string[] {
   return [...document.matchAll(new RegExp(`<${tag}>([^<]*)</${tag}>`, 'g'))].map(([, text = '']) =>
@@ -42,7 +39,8 @@ export function invalidationEndpoint(
         if (paths.length > MAX_PATHS) return refusal(413, 'BatchTooLarge');
         if (paths.length === 0 || !paths.every(isValid)) return refusal(400, 'InvalidArgument');
         forget((path) => paths.some((pattern) => covers(pattern, path)));
-        return xml(201, `<Invalidation><Id>${randomUUID()}</Id><Status>InProgress</Status></Invalidation>`);
+        const body = `<Invalidation><Id>${randomUUID()}</Id><Status>InProgress</Status></Invalidation>`;
+        return { status: 201, headers: { 'content-type': 'text/xml' }, body };
       };
       const resources = [`arn:aws:cloudfront::${account}:distribution/${id}`];
       return { action: 'cloudfront:CreateInvalidation', resources, input: { paths }, perform };

@@ -1,7 +1,6 @@
 import type { Inventory } from '../../assembly/inventory';
 import { NotModelledError, refuseProperties } from '../../assembly/resource';
 import type { HttpResponse } from '../../network/http';
-import type { Behavior } from './distribution';
 
 interface Setting {
   Override: boolean;
@@ -38,7 +37,7 @@ const SECURITY_HEADERS: Record<string, (setting: Setting) => [string, string | u
 };
 
 /** What a behaviour's response headers policy adds. */
-export function policyHeadersOf({ ResponseHeadersPolicyId: id }: Behavior, inventory: Inventory): Header[] {
+export function policyHeadersOf(id: string | undefined, inventory: Inventory): Header[] {
   if (!id) return [];
   const policy = inventory.find<HeadersPolicyProperties>('AWS::CloudFront::ResponseHeadersPolicy', id);
   if (!policy) throw new NotModelledError(`The managed response headers policy ${id}`);

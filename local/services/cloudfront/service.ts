@@ -1,25 +1,21 @@
-import { createServer } from 'node:http';
-import type { Account } from '../../account';
-import { type Declaration, inert, NotModelledError } from '../../assembly/resource';
-import {
-  type HttpRequest,
-  type HttpResponse,
-  headSize,
-  requestListener,
-  SERVER_OPTIONS,
-  splitUrl,
-} from '../../network/http';
-import { type Listener, listen } from '../../network/listener';
+import type { AccountView } from '../../account-view';
+import { type Declaration, inert, inertWith, NotModelledError } from '../../assembly/resource';
+import { type HttpRequest, type HttpResponse, headSize, serveHttp, splitUrl } from '../../network/http';
+import type { Listener } from '../../network/listener';
 import { Rollout } from '../../runtime/rollout';
+import { matchesWildcard } from '../../wildcard';
+import type { ApiGateway } from '../api-gateway/service';
+import type { Iam } from '../iam/service';
+import type { Lambda } from '../lambda';
+import type { LogDelivery } from '../log-delivery/service';
 import type { Service } from '../service';
+import type { Waf } from '../waf';
 import { EdgeCache } from './cache';
 import {
   type Behavior,
   behaviorFor,
   behaviorsOf,
-  type CachePolicyConfig,
   cacheRulesOf,
-  checkCachePolicy,
   checkDistribution,
   type DistributionConfig,
   type Origin,
@@ -30,6 +26,8 @@ import { errorPage } from './error-page';
 import { type Forwarding, forwardingOf } from './forwarding';
 import { invalidationEndpoint } from './invalidation';
 import { policyHeadersOf, withHeaders } from './response-headers';
+
+type Account = AccountView<{ apiGateway: ApiGateway; iam: Iam; lambda: Lambda; logDelivery: LogDelivery; waf: Waf }>;
 
 const DISTRIBUTION_ID = 'ELOCAL00000000';
 /** Names outside the account that are taken to resolve. The runner never looks them up or connects to them. */
@@ -76,12 +74,7 @@ export class CloudFront implements Service {
   });
 
   readonly resources = {
-    'AWS::CloudFront::CachePolicy': {
-      apply: ({ properties, generatedName }: Declaration<{ CachePolicyConfig: CachePolicyConfig }>) => {
-        checkCachePolicy(properties.CachePolicyConfig);
-        return { ref: generatedName, attributes: { Id: generatedName } };
-      },
-    },
+    'AWS::CloudFront::CachePolicy': inertWith('Id'),
     'AWS::CloudFront::OriginRequestPolicy': inert,
     'AWS::CloudFront::ResponseHeadersPolicy': inert,
     'AWS::CloudFront::Distribution': {
@@ -118,11 +111,7 @@ export class CloudFront implements Service {
   }
 
   async open(): Promise<void> {
-    const server = createServer(
-      SERVER_OPTIONS,
-      requestListener((request) => this.serveAndLog(request)),
-    );
-    this.listener = await listen(server, this.account.options.port);
+    this.listener = await serveHttp((request) => this.serveAndLog(request), this.account.options.port);
   }
 
   admitViewers(): void {
@@ -133,15 +122,22 @@ export class CloudFront implements Service {
     await this.listener?.close();
   }
 
+  /** On AWS, only the distribution's own name and its aliases reach it. Here any other host counts as its own name. */
+  private hostOf({ headers }: HttpRequest): string {
+    const name = headers.host?.replace(/:\d+$/, '') ?? '';
+    const isAlias = this.deployed?.config.Aliases?.some((alias) => matchesWildcard(alias, name.toLowerCase()));
+    return isAlias ? name : this.domainName;
+  }
+
   private async serveAndLog(request: HttpRequest): Promise<HttpResponse> {
     const startedAt = Date.now();
-    const response = await this.serve(request);
+    await this.admitted;
+    const response = await this.serve({ ...request, headers: { ...request.headers, host: this.hostOf(request) } });
     this.account.services.logDelivery.record(DISTRIBUTION_ID, { request, response, startedAt });
     return response;
   }
 
   private async serve(request: HttpRequest): Promise<HttpResponse> {
-    await this.admitted;
     const { method, url, headers } = request;
     const config = this.rollout.next() ?? this.deployed?.config;
     const region = headers['x-edge-region'] ?? this.account.services.apiGateway.firstRegion ?? 'us-east-1';
@@ -167,24 +163,21 @@ export class CloudFront implements Service {
     if (method === 'GET' && request.body.length > 0) return errorPage(403, 'A GET cannot have a body.');
 
     const response = await this.fromCacheOrOrigin(config, behavior, region, request);
-    return withHeaders(response, policyHeadersOf(behavior, this.account.inventory));
+    return withHeaders(response, policyHeadersOf(behavior.ResponseHeadersPolicyId, this.account.inventory));
   }
 
   private fromCacheOrOrigin(config: DistributionConfig, behavior: Behavior, region: string, request: HttpRequest) {
-    const rules = READ_METHODS.includes(request.method) && cacheRulesOf(config, behavior, this.account.inventory);
-    const fetch = (method: string) => {
-      const forwarding = forwardingOf(behavior, this.account.inventory);
-      return this.fetch(
-        behavior,
-        region,
-        toOriginRequest(originOf(config, behavior), forwarding, { ...request, method }),
-      );
-    };
-    if (!rules) return fetch(request.method);
+    const rules = cacheRulesOf(config, behavior, this.account.inventory);
+    const { header, query } = forwardingOf(behavior, this.account.inventory);
+    // A header in the cache key is forwarded too.
+    const forwarding = { header: (name: string) => header(name) || !!rules?.keyHeaders.includes(name), query };
+    const fetch = (method: string) =>
+      this.fetch(behavior, region, toOriginRequest(originOf(config, behavior), forwarding, { ...request, method }));
+    if (!rules || !READ_METHODS.includes(request.method)) return fetch(request.method);
     const cache = this.caches.get(region) ?? new EdgeCache();
     this.caches.set(region, cache);
     // GET and HEAD share an entry, so it is always filled with a body.
-    return cache.serve(splitUrl(request.url).path, rules, () => fetch('GET'));
+    return cache.serve(request, rules, () => fetch('GET'));
   }
 
   private async fetch(behavior: Behavior, region: string, request: OriginRequest): Promise<HttpResponse> {

@@ -1,19 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { HttpResponse } from '../../network/http';
 import type { Database } from './database';
-import type { Stream } from './stream';
-
-/** An item, or its key, in DynamoDB's own JSON. */
-export type Image = Record<string, object>;
-
-/** A write that changed a replica. An image is absent where there was, or is, no item. */
-export interface Change {
-  table: string;
-  region: string;
-  keys: Image;
-  oldImage?: Image;
-  newImage?: Image;
-}
+import type { Change, Image, Stream } from './stream';
 
 /** A whole item as one write left it. Of two, the one with the higher stamp was written later. */
 export interface Version {
@@ -34,7 +22,7 @@ export class Replica {
   /** Told of each write that began here, before it is acknowledged. */
   onOwnWrite?: (version: Version) => void;
   stream?: Stream;
-  /** Absent under a key of AWS's. */
+  /** The table's KMS key. It is absent if AWS owns the key. */
   keyArn?: string;
   private readonly stamps = new Map<string, number>();
   private readonly turns = new Map<string, Promise<unknown>>();

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import type { Account } from '../../account';
-import { arnOf, type Declaration, NotModelledError, refuseProperties } from '../../assembly/resource';
-import { awsError, type SignedEndpoint, targetOf } from '../../network/endpoint';
+import type { AccountView } from '../../account-view';
+import { arnOf, type Declaration, refuseProperties } from '../../assembly/resource';
+import { awsError, jsonCall, type SignedEndpoint } from '../../network/endpoint';
 import { type HttpResponse, json } from '../../network/http';
 import type { Service } from '../service';
 import { Database } from './database';
 import { GlobalTable } from './global-table';
 import { Journal } from './journal';
-import { type Change, Replica, type WriteInput } from './replica';
+import { Replica, type WriteInput } from './replica';
 import { Replication } from './replication';
 import { deleteTable, ensureTable, type TableSchema } from './schema';
-import { Stream, type StreamSpecification } from './stream';
+import { type Change, Stream, type StreamSpecification } from './stream';
 
 interface Encrypted {
   SSESpecification?: { KMSMasterKeyId?: string };
@@ -47,15 +47,13 @@ export class DynamoDb implements Service {
     dynamodb: {
       refusalStatus: 400,
       parse: (request, region, account) => {
-        const operation = targetOf(request);
-        if (!OPERATIONS.test(operation)) throw new NotModelledError(`dynamodb:${operation}`);
-        const input: Input = JSON.parse(request.body.toString());
+        const { operation, action, input } = jsonCall<Input>(request, 'dynamodb', OPERATIONS);
         // dynalite would accept this and ignore it.
         refuseProperties(input, ['ReturnValuesOnConditionCheckFailure']);
         const names = input.RequestItems ? Object.keys(input.RequestItems) : [input.TableName];
         const index = input.IndexName ? `/index/${input.IndexName}` : '';
         return {
-          action: `dynamodb:${operation}`,
+          action,
           resources: names.map((name) => `arn:aws:dynamodb:${region}:${account}:table/${name}${index}`),
           keyArn: this.find(names[0], region)?.keyArn,
           input,
@@ -65,7 +63,7 @@ export class DynamoDb implements Service {
     },
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: AccountView) {}
 
   /** Reports each change to any replica, in order for each item, until the returned function is called. */
   onChange(listener: (change: Change) => void): () => void {

@@ -1,4 +1,14 @@
-import type { Change } from './replica';
+/** An item, or its key, in DynamoDB's own JSON. */
+export type Image = Record<string, object>;
+
+/** A write that changed a replica. An image is absent where there was, or is, no item. */
+export interface Change {
+  table: string;
+  region: string;
+  keys: Image;
+  oldImage?: Image;
+  newImage?: Image;
+}
 
 export interface StreamSpecification {
   StreamViewType: string;

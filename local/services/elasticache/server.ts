@@ -40,7 +40,7 @@ export class CacheServer {
   constructor(
     private readonly host: string,
     private readonly authority: Authority,
-    /** Only the runner knows it. It serves the default user and, behind the gate, every other. */
+    /** The password of every user. Only the runner knows it: the gate swaps a valid IAM token for it. */
     readonly password: string,
   ) {}
 

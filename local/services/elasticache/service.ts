@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import type { Account } from '../../account';
+import type { AccountView } from '../../account-view';
 import { arnOf, type Declaration, NotModelledError, type Resource } from '../../assembly/resource';
 import type { Listener } from '../../network/listener';
 import type { Route } from '../../runtime/protocol';
-import type { VpcConfig } from '../ec2';
+import type { Ec2, VpcConfig } from '../ec2';
+import type { Iam } from '../iam/service';
 import type { Service } from '../service';
 import { openGate } from './gate';
 import { CACHE_PORT, CacheServer } from './server';
@@ -76,7 +77,7 @@ export class ElastiCache implements Service {
     },
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: AccountView<{ ec2: Ec2; iam: Iam }>) {}
 
   routesFrom(vpc: VpcConfig): Route[] {
     return [...this.caches]

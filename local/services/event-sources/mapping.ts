@@ -1,6 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Account } from '../../account';
+import type { AccountView } from '../../account-view';
 import type { Outcome } from '../../runtime/protocol';
+import type { DynamoDb } from '../dynamodb/service';
+import type { Iam } from '../iam/service';
+import type { Lambda } from '../lambda';
+import type { Sqs } from '../sqs/service';
 
 export interface MappingProperties {
   EventSourceArn: string;
@@ -15,6 +19,8 @@ export interface MappingProperties {
   DestinationConfig?: { OnFailure?: { Destination: string } };
 }
 
+export type MappingAccount = AccountView<{ dynamoDb: DynamoDb; iam: Iam; lambda: Lambda; sqs: Sqs }>;
+
 /** Lambda reads a shard four times a second. */
 const POLL_MS = 250;
 
@@ -23,7 +29,7 @@ export class Mapping {
   private readonly stopping = new AbortController();
 
   constructor(
-    readonly account: Account,
+    readonly account: MappingAccount,
     readonly functionArn: string,
     readonly properties: MappingProperties,
   ) {}
@@ -55,7 +61,7 @@ export class Mapping {
     await Promise.allSettled([sleep(ms, undefined, { signal: this.stopping.signal })]);
   }
 
-  /** Runs `step` for as long as the mapping lives, except while its region is down. It tells whether it found work. */
+  /** Repeats `step` until the mapping stops, except while its region is down. `step` tells whether it found work. */
   async poll(step: () => Promise<boolean>): Promise<void> {
     while (!this.stopped) if (this.target.isDown || !(await step())) await this.pause();
   }

@@ -1,7 +1,6 @@
-import type { Account } from '../../account';
 import { arnOf, type Declaration, NotModelledError, type Resource, refuseProperties } from '../../assembly/resource';
 import type { Service } from '../service';
-import { Mapping, type MappingProperties } from './mapping';
+import { Mapping, type MappingAccount, type MappingProperties } from './mapping';
 import { pollQueue } from './queue-poller';
 import { pollStream } from './stream-poller';
 
@@ -36,7 +35,7 @@ export class EventSources implements Service {
     },
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: MappingAccount) {}
 
   async stop(): Promise<void> {
     for (const mapping of this.mappings.values()) mapping.stop();

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Account } from '../../account';
+import type { AccountView } from '../../account-view';
 import { arnOf, type Declaration, refuseProperties } from '../../assembly/resource';
 import type { HttpRequest } from '../../network/http';
 import { ageInSeconds, claimOf, signatureOf } from '../../network/signature';
@@ -69,7 +69,7 @@ export class Iam implements Service {
     },
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: AccountView) {}
 
   /** Credentials as Lambda hands them over: in environment variables. */
   credentialsFor(principal: Principal): Record<string, string> {

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
-import type { Account } from '../../account';
+import type { AccountView } from '../../account-view';
 import { arnOf, type Declaration, NotModelledError, type Resource } from '../../assembly/resource';
 import { serviceMay } from '../iam/resource-policy';
+import type { S3 } from '../s3';
 import type { Service } from '../service';
 import { type Exchange, FIELDS, logLine } from './fields';
 
@@ -56,7 +57,7 @@ export class LogDelivery implements Service {
     },
   };
 
-  constructor(private readonly account: Account) {}
+  constructor(private readonly account: AccountView<{ s3: S3 }>) {}
 
   record(distributionId: string, exchange: Exchange): void {
     const { logDeliveryMs } = this.account.options;

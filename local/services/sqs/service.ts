@@ -1,5 +1,5 @@
-import { arnOf, type Declaration, NotModelledError, type Resource, refuseProperties } from '../../assembly/resource';
-import { awsError, type SignedEndpoint, targetOf } from '../../network/endpoint';
+import { arnOf, type Declaration, type Resource, refuseProperties } from '../../assembly/resource';
+import { awsError, jsonCall, type SignedEndpoint } from '../../network/endpoint';
 import { type HttpResponse, json } from '../../network/http';
 import { resourcePolicy } from '../iam/resource-policy';
 import type { Service } from '../service';
@@ -39,12 +39,11 @@ export class Sqs implements Service {
     sqs: {
       refusalStatus: 400,
       parse: (request, region) => {
-        if (targetOf(request) !== 'SendMessage') throw new NotModelledError(`sqs:${targetOf(request)}`);
-        const input: SendInput = JSON.parse(request.body.toString());
+        const { action, input } = jsonCall<SendInput>(request, 'sqs', /^SendMessage$/);
         refuseProperties(input, ['MessageAttributes', 'MessageGroupId']);
         const [, account, name] = new URL(input.QueueUrl).pathname.split('/');
         const arn = `arn:aws:sqs:${region}:${account}:${name}`;
-        return { action: 'sqs:SendMessage', resources: [arn], input, perform: () => this.answerSend(arn, input) };
+        return { action, resources: [arn], input, perform: () => this.answerSend(arn, input) };
       },
     },
   };

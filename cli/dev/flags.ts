@@ -1,0 +1,25 @@
+import { type Command, Option } from 'commander';
+import type { Flags } from '../command';
+import { wholeNumber } from '../values';
+import type { ContextFlags } from './context';
+
+export const MAX_PORT = 65_535;
+
+export interface RunFlags extends Flags, ContextFlags {
+  app?: string;
+  name?: string;
+  port: number;
+  data?: string;
+  cache: boolean;
+  shortUrls: 'domain' | 'local';
+}
+
+/** Adds the flags that `shortstack dev` and `npm start` share. */
+export function withRunFlags(command: Command, shortUrls: RunFlags['shortUrls']): Command {
+  const start = new Option('--short-urls <start>', 'whether short URLs start with your domain or the local address');
+  return command
+    .option('--port <number>', 'the port of the short domain', wholeNumber(0, MAX_PORT), 8080)
+    .option('--settings <file>', 'JSON to lay over the "shortstack" object in cdk.json')
+    .addOption(start.choices(['domain', 'local']).default(shortUrls))
+    .option('--no-cache', 'run without Valkey');
+}

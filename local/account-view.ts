@@ -1,0 +1,45 @@
+import type { Inventory } from './assembly/inventory';
+import type { Authority } from './network/authority';
+import type { Calls } from './network/calls';
+import type { Pace } from './runtime/rollout';
+
+export interface LogLine {
+  function: string;
+  region: string;
+  text: string;
+}
+
+export interface AccountOptions {
+  /** @default - tables and secrets are kept in memory */
+  dataDir?: string;
+  /** CloudFront's port. @default - any free port */
+  port?: number;
+  /** The port of each region's own API. @default - any free port */
+  apiPorts?: Record<string, number>;
+  /** A value to use for a secret in place of a generated one. @default - every secret is generated */
+  secrets?: (name: string) => string | undefined;
+  /** For each function and region; further calls queue. @default 8 */
+  maxInstances?: number;
+  /** How often CloudFront's access logs are written to their bucket. @default - requests are not logged */
+  logDeliveryMs?: number;
+  /** @default - lines are only kept in `logs` */
+  onLog?: (line: LogLine) => void;
+}
+
+/** What a service sees of the account: the shared state, and the other services that it names in `Needs`. */
+export interface AccountView<Needs = unknown> {
+  readonly services: Needs;
+  readonly options: AccountOptions;
+  readonly authority: Authority;
+  readonly inventory: Inventory;
+  readonly calls: Calls;
+  readonly deadRegions: ReadonlySet<string>;
+  /** The dead regions that give no answer at all, not even an error. */
+  readonly hungRegions: ReadonlySet<string>;
+  /** The round trip between any two regions. */
+  readonly roundTripMs: number;
+  /** The pace of the deploy that is under way. */
+  readonly pace?: Pace;
+  readonly gatewayPort: number;
+  readonly maxInstances: number;
+}
