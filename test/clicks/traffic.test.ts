@@ -5,7 +5,8 @@ import { dice } from '../support/dice';
 import { eventually, inParallel, tally } from '../support/pace';
 import { AGENTS, asObject, BOTS, isStatsWrite, useCounting } from './support';
 
-const counting = useCounting();
+// Enough to race for each row. With more, their calls time out on a busy machine.
+const counting = useCounting({ maxInstances: 3 });
 const { stack } = counting;
 
 const REFERRERS = [
@@ -82,8 +83,11 @@ test('100,000 mixed requests give exact counts, with every file delivered twice 
   const files = [...counting.bucket().objects];
   expect(files).toHaveLength(10);
   for (const [key, body] of files) counting.put(body, key);
-  counting.queue().fastForward();
-  await counting.counted();
+  // A file whose run failed is hidden for a quarter of an hour.
+  await eventually(() => {
+    counting.queue().fastForward();
+    return counting.counted();
+  }, 120_000);
 
   for (const code of codes) {
     const all = clicks.filter((click) => click.code === code);
@@ -99,4 +103,4 @@ test('100,000 mixed requests give exact counts, with every file delivered twice 
   const [key, body] = files[0];
   expect(key).toMatch(/^cloudfront\/\d{4}\/\d\d\/\d\d\/[^/]+\.gz$/);
   expect(gunzipSync(body).toString()).not.toMatch(/private|c-ip|forwarded/);
-}, 240_000);
+}, 360_000);
