@@ -4,7 +4,7 @@ export interface Flags {
   readonly json?: boolean;
 }
 
-/** A command with what all have: `--json`, and examples in its help. */
+/** A command with the parts that every command has: `--json`, and examples in its help. */
 export function command(name: string, description: string, examples: readonly string[]): Command {
   const lines = examples.map((example) => `  ${example}`);
   return new Command(name)

@@ -1,3 +1,4 @@
+import clipped from 'cli-truncate';
 import type { ShortstackClient } from '../client/client';
 import type { Link, ListQuery } from '../core/api/schemas';
 import { readVisit } from '../core/codes/code';
@@ -7,7 +8,7 @@ import { type ApiFlags, endpointsOf } from './connection';
 import { CliError } from './exit';
 import type { Columns } from './listing';
 import { printJson } from './output';
-import { clipped, Table } from './table';
+import { Table } from './table';
 import { printable } from './terminal';
 import { shownTime } from './time';
 
@@ -47,19 +48,27 @@ export const LINK_COLUMNS: Columns<Link> = {
   ],
 };
 
+/** The label and the text of each line of `showLink`. A line with no text is left out. */
+function linesOf(link: Link): Record<keyof Link, [label: string, text: string | null] | 'not shown'> {
+  return {
+    short_code: 'not shown',
+    short_url: ['Short URL', link.short_url],
+    original_url: ['Target', link.original_url],
+    status: ['Status', link.status],
+    disabled: 'not shown',
+    title: ['Title', link.title],
+    tags: ['Tags', link.tags.join(', ')],
+    expires_at: ['Expires', shownTime(link.expires_at)],
+    created_at: ['Created', shownTime(link.created_at)],
+    updated_at: ['Changed', link.updated_at === link.created_at ? null : shownTime(link.updated_at)],
+    created_by: ['Owner', link.created_by],
+    key_id: ['Key', link.key_id],
+    imported_clicks: 'not shown',
+  };
+}
+
 export function showLink(link: Link, { json }: Flags): Promise<void> {
   if (json) return printJson(link);
-  const fields = {
-    'Short URL': link.short_url,
-    Target: link.original_url,
-    Status: link.status,
-    Title: link.title,
-    Tags: link.tags.join(', '),
-    Expires: shownTime(link.expires_at),
-    Created: shownTime(link.created_at),
-    Changed: link.updated_at !== link.created_at && shownTime(link.updated_at),
-    Owner: link.created_by,
-    Key: link.key_id,
-  };
-  return new Table().add(Object.entries(fields).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  const lines = Object.values(linesOf(link)).filter((line) => line !== 'not shown');
+  return new Table().add(lines.flatMap(([label, text]) => (text ? [[label, text]] : [])));
 }

@@ -4,7 +4,7 @@ import { report } from './failure';
 import { readerLeft } from './output';
 import { program } from './program';
 
-/** Commander would print its errors and exit with 1. They take the same way out as all others. */
+/** Commander would print its own errors and exit with 1. This has them reported like any other usage error. */
 function throwOnMisuse(command: Command, path: string): void {
   command.configureOutput({ outputError: () => {} }).exitOverride((error) => {
     if (error.exitCode === 0 || error.code === 'commander.help') throw error;

@@ -7,7 +7,7 @@ export function finishWithoutReader(): void {
   needsReader = false;
 }
 
-/** For when stdout's reader has seen enough. */
+/** Called when the program that reads stdout has closed the pipe. */
 export function readerLeft(): void {
   if (needsReader) process.exit();
 }

@@ -28,7 +28,7 @@ function isChosen(link: Link, { host, key }: SweepFlags): boolean {
 /** Blocks or unblocks every link that the flags choose, and lists those that it changed. */
 export async function sweep(blocked: boolean, flags: SweepFlags): Promise<void> {
   const client = connect(flags);
-  // Any other key sees only its owner's links, and would hear that there is nothing to do.
+  // Any other key sees only its owner's links, and would wrongly report that there is nothing to do.
   if (!(await client.getIdentity()).scopes.includes('admin'))
     throw new CliError('This needs an admin key.', EXIT.denied);
   finishWithoutReader();

@@ -1,29 +1,9 @@
+import clipped from 'cli-truncate';
+import widthOf from 'string-width';
 import { print } from './output';
 import { printable } from './terminal';
 
-const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/u;
 const NARROWEST_LAST_COLUMN = 30;
-
-function widthOfCharacter(character: string): number {
-  if (/[\p{Mn}\p{Me}\p{Cf}]/u.test(character)) return 0;
-  return WIDE.test(character) ? 2 : 1;
-}
-
-/** The cells of a terminal that text takes. */
-function widthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : [...text].reduce((sum, each) => sum + widthOfCharacter(each), 0);
-}
-
-export function clipped(text: string, width: number): string {
-  if (widthOf(text) <= width) return text;
-  let [kept, used] = ['', 0];
-  for (const character of text) {
-    used += widthOfCharacter(character);
-    if (used >= width) break;
-    kept += character;
-  }
-  return `${kept}…`;
-}
 
 /** Prints rows in columns as they come. A column grows if later rows need it to. */
 export class Table {

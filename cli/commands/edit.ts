@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import pRetry from 'p-retry';
 import type { ShortstackClient } from '../../client/client';
 import { ApiError } from '../../client/errors';
 import type { EditRequest, Link } from '../../core/api/schemas';
@@ -18,19 +19,16 @@ interface EditFlags extends ApiFlags {
   clearTags?: boolean;
 }
 
-const ATTEMPTS = 10;
+const isStale = (error: Error): boolean => error instanceof ApiError && error.code === 'stale_version';
 
 /** The API replaces all tags at once, so `If-Match` keeps a tag that someone else adds meanwhile. */
-async function retag(client: ShortstackClient, code: string, fields: EditRequest, flags: EditFlags): Promise<Link> {
-  for (let attempt = 1; ; attempt++) {
+function retag(client: ShortstackClient, code: string, fields: EditRequest, flags: EditFlags): Promise<Link> {
+  const attempt = async (): Promise<Link> => {
     const { link, etag } = await client.getUrlWithEtag(code);
     const tags = [...new Set([...link.tags, ...(flags.addTag ?? [])])].filter((tag) => !flags.removeTag?.includes(tag));
-    try {
-      return await client.editUrl(code, { ...fields, tags }, { ifMatch: etag });
-    } catch (error) {
-      if (attempt === ATTEMPTS || !(error instanceof ApiError && error.code === 'stale_version')) throw error;
-    }
-  }
+    return client.editUrl(code, { ...fields, tags }, { ifMatch: etag });
+  };
+  return pRetry(attempt, { retries: 9, minTimeout: 0, shouldRetry: ({ error }) => isStale(error) });
 }
 
 async function edit(typed: string, flags: EditFlags): Promise<void> {

@@ -34,13 +34,13 @@ async function list(flags: ApiFlags): Promise<void> {
 
 function revoke(ids: string[], flags: ApiFlags): Promise<void> {
   const client = connect(flags);
-  // A leaked key is what one has at hand. Only its id is sent, or shown.
+  // Someone who found a leaked key may paste all of it. Only its id is sent or shown.
   return forEach(
     ids.map((typed) => keyIdOf(typed) ?? typed),
     flags,
     async (id) => {
       await client.revokeKey(id);
-      await show(flags, { id, revoked: true }, [`Revoked ${id}. It stops within 30 s.`]);
+      await show(flags, { id, revoked: true }, [`Revoked ${id}. It stops working within 30 s.`]);
     },
   );
 }

@@ -18,7 +18,7 @@ interface ListFlags extends ApiFlags {
 
 async function list(search: string | undefined, flags: ListFlags): Promise<void> {
   const wanted = flags.all ? Number.POSITIVE_INFINITY : flags.limit;
-  // One more than is wanted tells whether there are more.
+  // Asking for one extra link shows whether there are more.
   const limit = flags.status ? LIMITS.page : Math.min(wanted + 1, LIMITS.page);
   const pages = pagesOf(connect(flags), { q: search, tag: flags.tag, created_by: flags.owner, limit });
   let found = 0;

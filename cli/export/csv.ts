@@ -3,29 +3,32 @@ import type { Link } from '../../core/api/schemas';
 import { printable } from '../terminal';
 import { guarded } from './formula';
 
-export const LINK_COLUMNS = [
-  'short_code',
-  'short_url',
-  'original_url',
-  'title',
-  'tags',
-  'status',
-  'disabled',
-  'created_at',
-  'updated_at',
-  'expires_at',
-  'created_by',
-  'key_id',
-  'imported_clicks',
-] as const satisfies readonly (keyof Link)[];
-
-/** Joined by commas, for people, unless that would not come apart again. */
+/** Tags are joined by commas, or written as JSON if an import could not split them again. */
 function tagsCell(tags: readonly string[]): string {
   return tags.some((tag) => /[,;|]|^[\s[{]|\s$/.test(tag)) ? JSON.stringify(tags) : tags.join(',');
 }
 
+/** How each field of a link is written, in the order of the columns. */
+const CELLS: { readonly [Field in keyof Link]-?: (value: NonNullable<Link[Field]>) => string } = {
+  short_code: String,
+  short_url: String,
+  original_url: String,
+  title: String,
+  tags: tagsCell,
+  status: String,
+  disabled: String,
+  created_at: String,
+  updated_at: String,
+  expires_at: String,
+  created_by: String,
+  key_id: String,
+  imported_clicks: String,
+};
+
+export const LINK_COLUMNS = Object.keys(CELLS) as (keyof Link)[];
+
 export function linkCells(link: Partial<Link>): string[] {
-  return LINK_COLUMNS.map((name) => (name === 'tags' ? tagsCell(link.tags ?? []) : String(link[name] ?? '')));
+  return LINK_COLUMNS.map((field) => (link[field] == null ? '' : CELLS[field](link[field] as never)));
 }
 
 /** Rows of CSV in which every cell stays text. A terminal gets control characters as escapes. */

@@ -1,3 +1,5 @@
+import { CliError } from '../exit';
+
 const MB = 1_000_000;
 
 export const IMPORT_LIMITS = {
@@ -15,3 +17,8 @@ export const IMPORT_LIMITS = {
 } as const;
 
 export const megabytes = (bytes: number): string => `${Math.ceil(bytes / MB).toLocaleString('en')} MB`;
+
+export function refuseOver(limit: number, bytes: number, kind: string, advice: string): void {
+  if (bytes > limit)
+    throw new CliError(`The file is too large: the limit for ${kind} is ${megabytes(limit)}. ${advice}.`);
+}

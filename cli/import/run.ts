@@ -1,21 +1,21 @@
+import { setFlagsFromString } from 'node:v8';
 import type { ShortstackClient } from '../../client/client';
 import { connect, endpointsOf } from '../connection';
 import { counted } from '../counted';
 import { CliError, EXIT } from '../exit';
 import { finishWithoutReader, note, show } from '../output';
 import { printableJson } from '../terminal';
-import { keepHeapSmall } from './heap';
 import { megabytes } from './limits';
+import { type Reading, readLinks } from './map/links';
 import { Notes } from './notes';
 import type { ImportFlags } from './options';
-import { Progress } from './progress';
-import { type Reading, readLinks } from './read';
-import { Reports } from './reports';
-import { Sender } from './send';
-import { Source } from './source';
-import { Verifier } from './verify';
+import { Source } from './read/source';
+import { Progress } from './send/progress';
+import { Reports } from './send/reports';
+import { Sender } from './send/sender';
+import { Verifier } from './send/verify';
 
-/** Over this, a silent first pass would look like a hang. */
+/** For a larger file, a silent first pass would look like a hang. */
 const SLOW_BYTES = 10_000_000;
 
 /** Refuses at once what would otherwise fail row by row, or lose history that no later run can add. */
@@ -53,29 +53,25 @@ async function summarise(reports: Reports, verifier: Verifier | undefined, flags
   else if (rejected > 0) process.exitCode = EXIT.partial;
 }
 
-function tellOfRejects({ counts, shown, rejectsPath }: Reports): void {
+function showRejects({ counts, shown, rejects }: Reports): void {
   const all = counts.rejected + counts.mismatched;
   note(...shown);
-  if (all > 0 && rejectsPath) note(`${rejectsPath} lists ${counted(all, 'link')} to look at.`);
+  if (all > 0 && rejects) note(`${rejects.path} lists ${counted(all, 'link')} to look at.`);
   else if (all > shown.length) note(`There are ${all - shown.length} more. --rejects FILE lists them all.`);
 }
 
-async function transfer(
-  path: string,
-  source: Source,
-  client: ShortstackClient | undefined,
-  flags: ImportFlags,
-): Promise<void> {
+async function transfer(path: string, source: Source, flags: ImportFlags, client?: ShortstackClient): Promise<void> {
   const notes = new Notes();
   if (source.size > SLOW_BYTES && !flags.json) note(`Checking all ${megabytes(source.size)} before the first write.`);
   const reading = await readLinks(source, flags, notes);
   if (client) await checkKey(client, reading, flags);
-  else notes.add('SHORTSTACK_URL is not set, so only the file is checked, and no deployment is asked.');
+  else notes.add('SHORTSTACK_URL is not set, so only the file is checked, and not the links that exist already.');
   const verifier = flags.verify ? new Verifier(endpointsOf(flags)[0], flags.timeout * 1000) : undefined;
-  await verifier?.requireFrontDoor();
+  await verifier?.requireDistribution();
   const reports = await Reports.open(path, reading.names, flags);
 
   if (!flags.json) note(...reading.outline);
+  if (reading.warning) note(`note: ${reading.warning}`);
   const progress = new Progress(reading.links);
   try {
     for await (const outcomes of new Sender(client, flags).send(reading.entries())) {
@@ -86,25 +82,23 @@ async function transfer(
     if (verifier) await reports.recordMismatches(await verifier.finish());
   } catch (error) {
     progress.end();
-    if (!flags.json) note(`Stopped after ${counted(progress.done, 'link')}. The same command again will do the rest.`);
+    if (!flags.json) note(`Stopped after ${counted(progress.done, 'link')}. Run the same command again for the rest.`);
     throw error;
   } finally {
     progress.end();
     await reports.close();
   }
   note(...notes.lines());
-  tellOfRejects(reports);
+  showRejects(reports);
   await summarise(reports, verifier, flags);
 }
 
 export async function importFile(path: string, flags: ImportFlags): Promise<void> {
   finishWithoutReader();
-  keepHeapSmall();
+  // V8 sizes its heap by the machine, so a long stream of rows would swell it to several times what is in use.
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=50');
   const client = flags.dryRun && !flags.endpoint && !flags.verify ? undefined : connect(flags);
   const source = await Source.open(path);
-  try {
-    await transfer(path, source, client, flags);
-  } finally {
-    await source.close();
-  }
+  await transfer(path, source, flags, client).finally(() => source.close());
 }

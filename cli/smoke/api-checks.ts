@@ -11,7 +11,7 @@ export interface Endpoint {
   readonly origin: string;
   readonly client: ShortstackClient;
   readonly region: string;
-  /** Whether it is CloudFront, as against a region's own API. */
+  /** True for CloudFront, and false for a region's own API. */
   readonly isFrontDoor: boolean;
 }
 
@@ -27,7 +27,7 @@ async function expectStale(what: string, write: Promise<unknown>): Promise<void>
   throw new Error(`${what} with an old ETag was carried out, so If-Match does not reach the API.`);
 }
 
-/** What the API does. Each check says what it saw, or throws. */
+/** Checks of the API. Each returns a description of what it saw, or throws. */
 export class ApiChecks {
   constructor(
     private readonly probe: Probe,
@@ -79,7 +79,7 @@ export class ApiChecks {
     return 'through CloudFront, the current ETag was accepted and an old one gave 412';
   }
 
-  /** Each region owns a slot, so this writes to every region's table without knowing what regions there are. */
+  /** Every region is the writer region of some slot, so an alias in each slot tests them all without naming them. */
   async slots(visits: VisitChecks, made: Link[]): Promise<string> {
     const faults: string[] = [];
     for (let slot = 0; slot < SLOT_COUNT; slot++) {
@@ -89,7 +89,7 @@ export class ApiChecks {
         await visits.redirects(link);
       } catch (error) {
         faults.push(`Slot ${slot}: ${(error as Error).message}`);
-        // One dead region may own most slots, and each would take all its retries.
+        // One dead region may be the writer region of most slots, and each would take all its retries.
         if (faults.length === 2) break;
       }
     }

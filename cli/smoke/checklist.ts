@@ -43,7 +43,7 @@ export class Checklist {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Gives whether it passed. */
+  /** Returns whether the check passed. */
   async run(name: Outcome['name'], check: () => Promise<string>): Promise<boolean> {
     const cutShort = (): boolean => this.signal.aborted && name !== 'cleanup';
     if (cutShort()) return false;

@@ -20,7 +20,7 @@ interface Ask {
   readonly agent?: http.Agent;
 }
 
-/** It reads as a bot's, so that its visits are not counted as clicks. */
+/** This user agent looks like a bot's, so that the visits are not counted as clicks. */
 const USER_AGENT = 'shortstack-smoke-bot';
 const REPEATS = 2;
 

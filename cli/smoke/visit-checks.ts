@@ -27,7 +27,7 @@ const isUnknown = ({ status }: Seen): boolean => status === 404 || status === 30
 
 const isHit = ({ headers }: Seen): boolean => /^Hit/.test(String(headers['x-cache'])) || headers.age !== undefined;
 
-/** What visitors get. Each check says what it saw, or throws. */
+/** Checks of what visitors get. Each returns a description of what it saw, or throws. */
 export class VisitChecks {
   private readonly connection: Agent;
 

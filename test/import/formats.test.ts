@@ -113,6 +113,38 @@ describe('a table, as people save it', () => {
   });
 });
 
+describe('a file that is not Unicode', () => {
+  const file = (title, encoding) => iconv.encode(`url,title\n${TARGET.slice(0, 20)},${title}`, encoding);
+
+  test.each([
+    ['Windows-1252', 'Crème à emporter'],
+    ['windows-1251', 'Весенняя распродажа обуви'],
+    ['Shift_JIS', '春のセールのお知らせと、新しいお店のご案内です'],
+  ])('is read as %s, which is shown with a sample and the flag', async (encoding, title) => {
+    const { links, stderr } = await read(file(title, encoding));
+    expect(links).toMatchObject([{ title }]);
+    expect(stderr).toContain(`As ${encoding}, it has the text "${title}". If that is wrong, use --encoding.`);
+  });
+
+  test('needs --encoding where its text is too short to tell', async () => {
+    const short = file('봄맞이 할인', 'euc-kr');
+    expect(await read(short)).toMatchObject({ code: 2, stderr: expect.stringContaining('--encoding') });
+    expect((await read(short, ['--encoding', 'euc-kr'])).links).toMatchObject([{ title: '봄맞이 할인' }]);
+  });
+});
+
+test('a quote inside a cell may be doubled, escaped or bare', async () => {
+  const titles = ['"5"" disk"', '"5\\" disk"', '5" disk'];
+  const { links } = await read(`code,url,title\n${titles.map((title, n) => `c${n},a.example/,${title}`).join('\n')}`);
+  expect(links.map(({ title }) => title)).toEqual(titles.map(() => '5" disk'));
+});
+
+test('a time that the clocks repeat or skip takes the offset from before the change', async () => {
+  const file = 'url,created\na.example/1,2023-10-29 02:30\na.example/2,2023-03-26 02:30';
+  const { links } = await read(file, ['--timezone', 'Europe/Paris']);
+  expect(links.map(({ created_at }) => created_at)).toEqual(['2023-10-29T00:30:00.000Z', '2023-03-26T01:30:00.000Z']);
+});
+
 test('every spelling of a time gives that time', async () => {
   const spellings = [
     '2023-04-18T07:05Z',
@@ -189,6 +221,7 @@ test.each([
   ['with no URLs', 'name,age\nAda,36', /--column url=/],
   ['of broken JSON', '[\n{"url": "https://a.example/"},\n{"url": oops}\n]', /Line 3/],
   ['of deep JSON', `[{"url":${'['.repeat(5000)}${']'.repeat(5000)}},\n{}]`, /levels deep/],
+  ['that is not text', Buffer.alloc(100), /not text/],
   ['that is a PDF', '%PDF-1.7\n', /PDF/],
   ['of damaged gzip', gzipSync('url\nhttps://a.example/').subarray(0, 20), /gzip file is damaged/],
   ['of xlsx over the limit', Buffer.concat([Buffer.from('PK\x03\x04'), Buffer.alloc(30e6)]), /limit for xlsx is 30 MB/],

@@ -1,11 +1,11 @@
-import { LIMITS } from '../../core/api/limits';
-import { Problem } from '../../core/api/problem';
-import type { CreateRequest } from '../../core/api/schemas';
-import { parseTarget } from '../../core/links/target';
+import { LIMITS } from '../../../core/api/limits';
+import { Problem } from '../../../core/api/problem';
+import type { CreateRequest } from '../../../core/api/schemas';
+import { parseTarget } from '../../../core/links/target';
+import { type Notes, quoted } from '../notes';
 import type { Cells } from './cells';
-import { type Notes, quoted } from './notes';
-import { type DateStyle, readDate } from './values/dates';
-import { isNothing, RowError, readCount, readFlag, readList } from './values/text';
+import { type DateStyle, readDate } from './dates';
+import { isNothing, RowError, readCount, readFlag, readList } from './values';
 
 export interface Conventions extends DateStyle {
   readonly tagSeparator: string;
@@ -43,11 +43,8 @@ function stateOf(cells: Cells, expiry: string | undefined, note: (message: strin
   const status = cells.text('status');
   const hasExpired = /^expired$/i.test(status);
   if (![ACTIVE, BLOCKED, DISABLED, ARCHIVED].some((kind) => kind.test(status)) && !hasExpired && !isNothing(status)) {
-    note(
-      /^\p{L}{1,15}$/u.test(status)
-        ? `The status ${quoted(status)} is unknown, and is taken as active.`
-        : 'Some statuses are unknown, and are taken as active.',
-    );
+    const named = /^\p{L}{1,15}$/u.test(status) ? `The status ${quoted(status)}` : 'A status';
+    note(`${named} is unknown, and is taken as active.`);
   }
   if (ARCHIVED.test(status) || cells.read('archived', readFlag)) {
     note('Archived links are imported as active, since archiving only hides a link from lists.');
@@ -60,10 +57,8 @@ function stateOf(cells: Cells, expiry: string | undefined, note: (message: strin
     hasPassword ||
     cells.read('disabled', readFlag) ||
     cells.read('enabled', readFlag) === false;
-  return {
-    disabled: disabled || undefined,
-    blocked: BLOCKED.test(status) || cells.read('blocked', readFlag) || undefined,
-  };
+  const blocked = BLOCKED.test(status) || cells.read('blocked', readFlag);
+  return { disabled: disabled || undefined, blocked: blocked || undefined };
 }
 
 /** All that a row says of its links, apart from their codes. */

@@ -1,4 +1,5 @@
-import { RowError } from './text';
+import { urlOf } from '../../../core/links/hosts';
+import { RowError } from './values';
 
 const HOST = String.raw`(?:[\p{L}\p{N}-]{1,63}\.){1,10}\p{L}[\p{L}\p{N}-]{1,62}(?::\d+)?`;
 const BARE_URL = new RegExp(`^${HOST}([/?#]|$)`, 'u');
@@ -27,13 +28,8 @@ export interface Address {
 }
 
 /** A domain in the one spelling by which it is compared. */
-export function domainOf(text: string): string {
-  try {
-    return new URL(/^https?:\/\//i.test(text) ? text : `https://${text}`).host;
-  } catch {
-    return text.toLowerCase();
-  }
-}
+export const domainOf = (text: string): string =>
+  urlOf(/^https?:\/\//i.test(text) ? text : `https://${text}`)?.host ?? text.toLowerCase();
 
 /** Reads a short URL with or without its scheme, a path such as `/menu/`, or a code alone. */
 export function readAddress(text: string): Address {

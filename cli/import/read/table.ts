@@ -1,3 +1,5 @@
+import type { Encoding } from './encoding';
+
 export interface Row {
   /** Where the row starts, from 1. */
   readonly line: number;
@@ -16,8 +18,8 @@ export interface Table {
   /** Where the format names its fields itself. Otherwise a header, if there is one, is among the rows. */
   readonly fields?: readonly string[];
   readonly isJson?: boolean;
-  /** Whether some bytes could not be decoded. */
-  readonly isDamaged?: boolean;
+  /** Absent for a workbook. */
+  readonly encoding?: Encoding;
   rows(): AsyncIterable<Row> | Iterable<Row>;
 }
 
@@ -25,6 +27,12 @@ export interface Table {
 export const SAMPLE_ROWS = 500;
 
 export const isBlank = (cells: readonly string[]): boolean => cells.every((cell) => cell.trim() === '');
+
+/** A row of a format whose cells have types. */
+export function rowOf(line: number, values: readonly unknown[], textOf: (value: unknown) => string): Row {
+  const numbers = values.flatMap((value, column) => (typeof value === 'number' ? column : []));
+  return { line, cells: Array.from(values, textOf), numbers };
+}
 
 export async function sampleOf<T>(items: AsyncIterable<T> | Iterable<T>): Promise<T[]> {
   const sample: T[] = [];

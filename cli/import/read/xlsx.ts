@@ -1,16 +1,12 @@
 import { unzipSync } from 'fflate';
+import { DateTime } from 'luxon';
 import readWorkbook from 'read-excel-file/node';
 import { CliError } from '../../exit';
-import { IMPORT_LIMITS, megabytes } from '../limits';
+import { IMPORT_LIMITS, refuseOver } from '../limits';
+import { isWebUrl } from '../map/urls';
 import { type Notes, quoted } from '../notes';
-import type { Source } from '../source';
-import { isWebUrl } from '../values/address';
-import { isBlank, type Row, SAMPLE_ROWS, type Table } from './table';
-
-function refuseOver(limit: number, bytes: number, what: string): void {
-  if (bytes <= limit) return;
-  throw new CliError(`${what} ${megabytes(bytes)}, and the limit for xlsx is ${megabytes(limit)}. Save it as CSV.`);
-}
+import type { Source } from './source';
+import { isBlank, type Row, rowOf, SAMPLE_ROWS, type Table } from './table';
 
 /** Reads only the zip's directory. */
 function checkArchive(bytes: Buffer): void {
@@ -23,32 +19,26 @@ function checkArchive(bytes: Buffer): void {
     },
   });
   if (!isWorkbook) throw new CliError('The file is a zip, but not an xlsx workbook. Unpack it, or save it as CSV.');
-  refuseOver(IMPORT_LIMITS.xlsxUnpackedBytes, unpacked, 'The workbook unpacks to');
+  refuseOver(IMPORT_LIMITS.xlsxUnpackedBytes, unpacked, 'unpacked xlsx', 'Save it as CSV');
 }
 
 function textOf(cell: unknown): string {
   if (!(cell instanceof Date)) return String(cell ?? '');
   // A date cell is a fraction of days, so 09:30 may come as 09:29:59.999. It has no zone.
-  const rounded = new Date(Math.round(cell.getTime() / 1000) * 1000).toJSON() as string | null;
-  return (
-    rounded
-      ?.slice(0, 19)
-      .replace(/T00:00:00/, '')
-      .replace('T', ' ') ?? String(cell)
-  );
+  const time = DateTime.fromSeconds(Math.round(cell.getTime() / 1000), { zone: 'utc' });
+  return time.toSQL({ includeOffset: false })?.replace(/( 00:00:00)?\.000$/, '') ?? String(cell);
 }
 
 function* rowsOf(data: readonly (readonly unknown[])[]): Generator<Row> {
   for (const [index, values] of data.entries()) {
-    const cells = values.map(textOf);
-    const numbers = values.flatMap((value, column) => (typeof value === 'number' ? column : []));
-    if (!isBlank(cells)) yield { line: index + 1, cells, numbers };
+    const row = rowOf(index + 1, values, textOf);
+    if (!isBlank(row.cells)) yield row;
   }
 }
 
 async function sheetsOf(source: Source): ReturnType<typeof readWorkbook<number>> {
-  refuseOver(IMPORT_LIMITS.xlsxBytes, source.size, 'The workbook has');
-  const bytes = await source.head(source.size);
+  refuseOver(IMPORT_LIMITS.xlsxBytes, source.size, 'xlsx', 'Save it as CSV');
+  const bytes = await source.read(source.size);
   try {
     checkArchive(bytes);
     return await readWorkbook(bytes, { trim: false });

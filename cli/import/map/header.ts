@@ -1,7 +1,7 @@
-import { commonest, isBlank, type Row, sampleOf, type Table } from './formats/table';
+import { type Notes, quoted } from '../notes';
+import { commonest, isBlank, type Row, sampleOf, type Table } from '../read/table';
 import { isKnownName, normalised } from './names';
-import { type Notes, quoted } from './notes';
-import { isWebUrl, looksLikeUrl } from './values/address';
+import { isWebUrl, looksLikeUrl } from './urls';
 
 /** A table's rows of links, without what stands above and between them. */
 export interface Body {

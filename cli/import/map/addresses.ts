@@ -1,18 +1,18 @@
+import type { Notes } from '../notes';
 import type { Cells } from './cells';
-import type { Notes } from './notes';
-import { type Address, domainOf, readAddress } from './values/address';
-import { isNothing, RowError, readList } from './values/text';
+import { type Address, domainOf, readAddress } from './urls';
+import { isNothing, RowError, readList } from './values';
 
 /** What `--domain` calls the domain of links that name none. */
 export const NO_DOMAIN = 'default';
 
-/** One link of a row. With no code, it is to get one. */
+/** One link of a row. If it has no code, the API derives one. */
 export interface Place {
   readonly domain: string;
   readonly code?: string;
 }
 
-/** The short link is what is in print, and a spreadsheet does not turn it into a number. So it wins over the code. */
+/** The short link wins over the code: it is what people have shared, and no spreadsheet turns it into a number. */
 function mainAddress(cells: Cells, notes?: Notes): Address | undefined {
   const optional = (text: string): Address | undefined => (text === '' ? undefined : readAddress(text));
   const short = cells.read('short', (text) => (isNothing(text) ? undefined : readAddress(text)));
@@ -41,13 +41,8 @@ export function placesOf(cells: Cells, notes?: Notes): Place[] {
   );
   const named = cells.text('domain');
   const domain = main?.domain ?? (named === '' ? NO_DOMAIN : domainOf(named));
-  const places = [...(main ? [main] : []), ...custom].map((each) => ({
-    code: each.code,
-    domain: each.domain ?? domain,
-  }));
+  const places = [...(main ? [main] : []), ...custom].map((each) => ({ ...each, domain: each.domain ?? domain }));
   if (places.length > 100) throw new RowError('The row has over 100 short links, which is the limit.');
-  const distinct = places.filter(
-    (place, index) => places.findIndex(({ code, domain }) => code === place.code && domain === place.domain) === index,
-  );
+  const distinct = [...new Map(places.map((place) => [`${place.domain}/${place.code}`, place])).values()];
   return distinct.length > 0 ? distinct : [{ domain }];
 }

@@ -1,19 +1,15 @@
-import { note } from '../output';
+import { Duration } from 'luxon';
+import { note } from '../../output';
 
 const TERMINAL_EVERY_MS = 250;
 const LOG_EVERY_MS = 5000;
 
 const number = (value: number): string => Math.round(value).toLocaleString('en');
 
-function duration(seconds: number): string {
-  if (seconds < 90) return `${Math.ceil(seconds)} s`;
-  const minutes = Math.round(seconds / 60);
-  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
-}
-
-export function progressLine(done: number, total: number, elapsedMs: number): string {
+function progressLine(done: number, total: number, elapsedMs: number): string {
   const rate = done / (elapsedMs / 1000);
-  const left = done > 0 ? `, ${duration(Math.max(0, total - done) / rate)} left` : '';
+  const left =
+    done > 0 ? `, ${Duration.fromMillis((Math.max(0, total - done) / rate) * 1000).toFormat('h:mm:ss')} left` : '';
   return `${number(done)} of ${number(total)} links, ${number(rate)} a second${left}`;
 }
 

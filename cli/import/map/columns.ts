@@ -1,10 +1,10 @@
-import { codeFault } from '../../core/codes/code';
-import { CliError } from '../exit';
+import { codeFault } from '../../../core/codes/code';
+import { CliError } from '../../exit';
+import { quoted } from '../notes';
 import type { Body } from './header';
 import { isKnownName, type Meaning, NAMES, normalised, spellingsOf, VAGUE } from './names';
-import { quoted } from './notes';
-import { looksLikeShortUrl, looksLikeUrl } from './values/address';
-import { unwrapped } from './values/text';
+import { looksLikeShortUrl, looksLikeUrl } from './urls';
+import { unwrapped } from './values';
 
 /** The position of each meaning's column. */
 export type Columns = Partial<Record<Meaning, number>>;
@@ -44,7 +44,8 @@ function columnsOf(body: Body): Column[] {
 /** Gives each meaning at most one column, and each column at most one meaning. */
 class Assignment {
   readonly columns: Columns = {};
-  private readonly settled = new Set<Meaning>();
+  /** The meanings that `--column` leaves without a column. */
+  readonly unwanted = new Set<Meaning>();
 
   constructor(readonly all: readonly Column[]) {}
 
@@ -53,16 +54,11 @@ class Assignment {
   }
 
   isOpen(...meanings: Meaning[]): boolean {
-    return !meanings.some((meaning) => this.settled.has(meaning));
+    return !meanings.some((meaning) => meaning in this.columns || this.unwanted.has(meaning));
   }
 
   set(meaning: Meaning, column: Column | undefined): void {
-    if (column && this.isOpen(meaning)) this.force(meaning, column);
-  }
-
-  force(meaning: Meaning, column: Column | undefined): void {
-    if (column) this.columns[meaning] = column.index;
-    this.settled.add(meaning);
+    if (column && this.isOpen(meaning)) this.columns[meaning] = column.index;
   }
 
   /** The free columns that have one of the names, in the order of the names. */
@@ -83,11 +79,12 @@ function assignGiven(assignment: Assignment, given: readonly string[]): void {
       all.find(({ spellings }) => normalised(name) !== '' && spellings[0] === normalised(name)) ??
       all[Number(name) - 1];
     if (name !== '' && !column) throw new CliError(`--column ${each} names none of the columns: ${list(all)}.`);
-    assignment.force(meaning, column);
+    if (column) assignment.columns[meaning] = column.index;
+    else assignment.unwanted.add(meaning);
   }
 }
 
-/** The only one, where copies of a column count as one. */
+/** The only candidate, or an error that asks for a choice. Copies of a column count as one. */
 function single(candidates: readonly Column[], meaning: Meaning, what: string): Column | undefined {
   const [first, ...others] = candidates;
   if (!first || others.every(({ values }) => values.join('\n') === first.values.join('\n'))) return first;
@@ -114,11 +111,7 @@ function targetOf(assignment: Assignment): Column | undefined {
   const rivals = unknown.filter(
     (column) => !named[0] || !isNamed(named[0], ['url']) || /url|link/.test(column.spellings[0] ?? ''),
   );
-  return (
-    single([...named, ...rivals.filter((column) => !named.includes(column))], 'url', 'the target') ??
-    clear[0] ??
-    vague[0]
-  );
+  return single([...new Set([...named, ...rivals])], 'url', 'the target') ?? clear[0] ?? vague[0];
 }
 
 /** As in `Link,Destination URL`, Kutt's `address` and `link`, and `source,target`. */
@@ -163,7 +156,7 @@ export function matchColumns(body: Body, given: readonly string[] = []): Columns
     const named = assignment.named(NAMES.code).filter(({ values }) => values.length > 0);
     const clear = named.filter((column) => !isNamed(column, ['originalpath', 'path', 'key', 'hash']));
     const likely = clear.length > 0 ? clear : named;
-    // The short link shows what is in print, so it settles any doubt.
+    // A short link wins over the code anyway, so with one there is nothing to ask.
     assignment.set('code', columns.short === undefined ? single(likely, 'code', 'the code') : likely[0]);
     assignment.set('code', assignment.named(NAMES.code)[0]);
   }

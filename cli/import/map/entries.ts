@@ -1,16 +1,16 @@
-import type { CreateRequest } from '../../core/api/schemas';
-import { canonicalPath, codeFault } from '../../core/codes/code';
-import { counted } from '../counted';
+import type { CreateRequest } from '../../../core/api/schemas';
+import { canonicalPath, codeFault } from '../../../core/codes/code';
+import { counted } from '../../counted';
+import { type Notes, quoted } from '../notes';
+import type { ReadOptions } from '../options';
+import type { Row } from '../read/table';
 import { NO_DOMAIN, type Place, placesOf } from './addresses';
 import { Cells, type Layout } from './cells';
 import { fieldsOf } from './fields';
-import type { Row } from './formats/table';
 import type { Body } from './header';
-import { type Notes, quoted } from './notes';
-import type { ReadOptions } from './options';
 import { SeenCodes } from './seen';
 import type { Survey } from './survey';
-import { RowError } from './values/text';
+import { RowError } from './values';
 
 export interface Wanted {
   readonly row: Row;
@@ -21,22 +21,12 @@ export interface Wanted {
   readonly isRepeat: boolean;
 }
 
-export interface Unreadable {
-  readonly row: Row;
-  readonly oldUrl?: string;
-  readonly reason: string;
-}
-
-/** One link of the file. */
-export type Entry = Wanted | Unreadable;
+/** One link of the file, or the reason why it cannot be read. */
+export type Entry = Wanted | (Pick<Wanted, 'row' | 'oldUrl'> & { readonly reason: string });
 
 /** A delimiter inside a cell that lacks its quotes cuts the target short, or moves the cells after it. */
-function checkWidth(
-  { cells, fault, line }: Row,
-  { width, names }: Body,
-  { columns, isJson }: Layout,
-  notes: Notes,
-): void {
+function checkWidth({ row: { cells, fault, line }, layout }: Cells, { width, names }: Body, notes: Notes): void {
+  const { columns, isJson } = layout;
   if (fault) throw new RowError(fault);
   const afterTarget = cells[(columns.url ?? 0) + 1] ?? '';
   if (cells.length > width && (afterTarget.trim() !== '' || cells.slice(width).some((cell) => cell.trim() !== ''))) {
@@ -49,7 +39,7 @@ function checkWidth(
   }
 }
 
-function reasonAgainst(code: string): string | undefined {
+function codeProblem(code: string): string | undefined {
   if (code === '') return "The short link has no code. For a domain's root, see the setting redirects.root.";
   const fault = codeFault(code);
   const hint = /^[\d.,]+E\+\d+$|^\d{4}-\d\d-\d\d /.test(code)
@@ -82,7 +72,7 @@ export async function* entriesOf(
     const { code } = place;
     const { original_url, created_by, title, tags, expires_at } = fields;
     const base = { row, oldUrl: oldUrlOf(place) };
-    const reason = code === undefined ? undefined : reasonAgainst(code);
+    const reason = code === undefined ? undefined : codeProblem(code);
     if (reason) return { ...base, reason };
     if (code === undefined) notes.add('Links with no code get one that is derived from their content.', row.line);
     const identity = code ?? JSON.stringify([original_url, created_by, title, tags?.toSorted(), expires_at]);
@@ -97,7 +87,7 @@ export async function* entriesOf(
     const cells = new Cells(row, layout);
     let places: Place[] = [{ domain: NO_DOMAIN }];
     try {
-      checkWidth(row, body, layout, notes);
+      checkWidth(cells, body, notes);
       const all = placesOf(cells, notes);
       places = all.filter(isWanted);
       if (places.length < all.length) notes.add('Links on other domains are left out.', row.line);

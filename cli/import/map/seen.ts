@@ -17,15 +17,12 @@ export class SeenCodes {
   private slots = new Uint32Array(1024 * WORDS);
   private size = 0;
 
-  /** Remembers a code, or tells of its first row if it has been seen before. */
+  /** Remembers a code, or describes its first row if it has been seen before. */
   add(code: string, target: string, domain: string, line: number): Earlier | undefined {
     const key = digest(code);
-    const entry = [
-      key.readUInt32LE(0),
-      key.readUInt32LE(4),
-      ...[target, domain].map((each) => digest(each).readUInt32LE()),
-      line,
-    ];
+    const entry = [key, key.subarray(4), digest(target), digest(domain)]
+      .map((bytes) => bytes.readUInt32LE())
+      .concat(line);
     const at = this.find(entry);
     const [, , firstTarget, firstDomain, first] = this.slots.subarray(at, at + WORDS);
     if (first) return { line: first, sameTarget: firstTarget === entry[2], sameDomain: firstDomain === entry[3] };

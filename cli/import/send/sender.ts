@@ -1,13 +1,13 @@
-import type { ShortstackClient } from '../../client/client';
-import { ApiError } from '../../client/errors';
-import { LIMITS } from '../../core/api/limits';
-import type { BatchResult, CreateRequest, Link, ProblemBody } from '../../core/api/schemas';
-import { normalisedUrl } from '../../core/codes/hash-code';
-import { statusOf } from '../../core/links/row';
-import { parseTarget } from '../../core/links/target';
-import type { Entry, Wanted } from './entries';
-import { quoted } from './notes';
-import type { ImportFlags } from './options';
+import type { ShortstackClient } from '../../../client/client';
+import { ApiError } from '../../../client/errors';
+import { LIMITS } from '../../../core/api/limits';
+import type { BatchResult, CreateRequest, Link, ProblemBody } from '../../../core/api/schemas';
+import { normalisedUrl } from '../../../core/codes/hash-code';
+import { statusOf } from '../../../core/links/row';
+import { parseTarget } from '../../../core/links/target';
+import type { Entry, Wanted } from '../map/entries';
+import { quoted } from '../notes';
+import type { ImportFlags } from '../options';
 
 /** Room for what a batch has around its links. */
 const BATCH_BYTES = LIMITS.bodyBytes - 1000;
@@ -35,7 +35,7 @@ async function* batchesOf(entries: AsyncIterable<Entry>): AsyncGenerator<Entry[]
   if (batch.length > 0) yield batch;
 }
 
-/** The link as far as the file alone tells it. */
+/** The fields of a link that are known without asking the API. */
 function unsent({ alias, ...fields }: CreateRequest): Partial<Link> {
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null));
   return { ...given, short_code: alias ?? undefined, status: statusOf(given, Date.now()) };
@@ -99,10 +99,8 @@ export class Sender {
       if (status === 201) return done('created', link);
       if (identityOf(link.original_url) === identityOf(original_url)) return { entry, result: 'existing', link };
       if (update) {
-        return done(
-          'updated',
-          dryRun ? { ...link, original_url } : await client.editUrl(link.short_code, { original_url }),
-        );
+        const edited = dryRun ? { ...link, original_url } : await client.editUrl(link.short_code, { original_url });
+        return done('updated', edited);
       }
       const reason = `The code ${quoted(link.short_code)} leads to ${link.original_url} here. --update would change that.`;
       return { entry, result: 'rejected', reason };
@@ -117,5 +115,5 @@ export class Sender {
 function reasonOf({ code, message }: ApiError, { alias }: CreateRequest): string {
   if (code === 'alias_taken')
     return `The code ${quoted(alias ?? '')} is taken by another link, which this import may not change.`;
-  return code === 'link_deleted' && alias ? `${message} --restore would.` : message;
+  return code === 'link_deleted' && alias ? `${message} Use --restore to bring it back.` : message;
 }

@@ -1,16 +1,16 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { CliError } from '../exit';
-import { csvText, LINK_COLUMNS, linkCells } from '../export/csv';
-import { write } from '../output';
-import { OutputFile } from '../output-file';
-import type { Entry } from './entries';
-import type { ImportFlags } from './options';
-import type { Outcome } from './send';
+import { CliError } from '../../exit';
+import { csvText, LINK_COLUMNS, linkCells } from '../../export/csv';
+import { write } from '../../output';
+import { OutputFile } from '../../output-file';
+import type { ImportFlags } from '../options';
+import type { Outcome } from './sender';
+import type { Mismatch } from './verify';
 
 const SHOWN_REJECTS = 10;
 
-/** It is made when its first rows come. `-` is stdout. */
+/** A report's file, which is created when its first rows come. `-` is stdout. */
 class CsvFile {
   private file?: OutputFile;
 
@@ -32,7 +32,7 @@ class CsvFile {
   }
 }
 
-/** Before the first link is sent, since a report that cannot be written is lost. */
+/** Runs before the first link is sent, since a report that cannot be written is lost. */
 async function checkWritable(option: string, path: string, others: readonly (string | undefined)[]): Promise<void> {
   const found = await stat(path).catch(() => undefined);
   for (const other of others) {
@@ -44,11 +44,8 @@ async function checkWritable(option: string, path: string, others: readonly (str
   }
   // A file is written as a draft in its folder first.
   const needed = found ? [path, ...(found.isFile() ? [dirname(path)] : [])] : [dirname(path)];
-  const isWritable = await Promise.all(needed.map((each) => access(each, constants.W_OK))).then(
-    () => true,
-    () => false,
-  );
-  if (path !== '-' && (!isWritable || found?.isDirectory())) {
+  const checks = await Promise.allSettled(needed.map((each) => access(each, constants.W_OK)));
+  if (path !== '-' && (checks.some(({ status }) => status === 'rejected') || found?.isDirectory())) {
     throw new CliError(`Cannot write ${path}. Name another file with ${option}.`);
   }
 }
@@ -60,7 +57,7 @@ export class Reports {
   readonly shown: string[] = [];
 
   private constructor(
-    private readonly rejects?: CsvFile,
+    readonly rejects?: CsvFile,
     private readonly mapping?: CsvFile,
   ) {}
 
@@ -80,10 +77,6 @@ export class Reports {
     return reports;
   }
 
-  get rejectsPath(): string | undefined {
-    return this.rejects?.path;
-  }
-
   async record(outcomes: readonly Outcome[]): Promise<void> {
     for (const { result } of outcomes) this.counts[result]++;
     await this.reject(outcomes.filter((outcome) => outcome.result === 'rejected'));
@@ -97,7 +90,7 @@ export class Reports {
     );
   }
 
-  async recordMismatches(mismatches: readonly { entry: Entry; reason: string }[]): Promise<void> {
+  async recordMismatches(mismatches: readonly Mismatch[]): Promise<void> {
     this.counts.mismatched += mismatches.length;
     await this.reject(mismatches);
   }
@@ -108,7 +101,7 @@ export class Reports {
   }
 
   /** Each keeps its row's cells, so that the file can be corrected and imported. */
-  private async reject(rejects: readonly { entry: Entry; reason: string }[]): Promise<void> {
+  private async reject(rejects: readonly Mismatch[]): Promise<void> {
     if (rejects.length === 0) return;
     const room = SHOWN_REJECTS - this.shown.length;
     this.shown.push(...rejects.slice(0, room).map(({ entry, reason }) => `line ${entry.row.line}: ${reason}`));

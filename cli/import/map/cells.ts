@@ -1,9 +1,9 @@
-import { unguarded } from '../export/formula';
+import { unguarded } from '../../export/formula';
+import { quoted } from '../notes';
+import type { Row } from '../read/table';
 import type { Columns } from './columns';
-import type { Row } from './formats/table';
 import type { Meaning } from './names';
-import { quoted } from './notes';
-import { isNull, RowError, unwrapped } from './values/text';
+import { isNull, RowError, unwrapped } from './values';
 
 /** What the whole file says about how its rows are to be read. */
 export interface Layout {
@@ -11,7 +11,7 @@ export interface Layout {
   readonly labels: readonly string[];
   /** JSON has no formulas, and so no guards against them. */
   readonly isJson: boolean;
-  /** Our own export means every character that it holds. */
+  /** Whether the file is our own export, whose cells are never trimmed or tidied. */
   readonly isExact: boolean;
   /** Whether U+FFFD stands for bytes that could not be decoded, and is not a character that was written so. */
   readonly isDamaged: boolean;

@@ -29,14 +29,15 @@ export async function* linesOf(texts: AsyncIterable<string> | Iterable<string>):
   };
   const finish = (end: string): Line => {
     const tooLong = start.length > IMPORT_LIMITS.lineCharacters;
-    const text = tooLong ? start.slice(0, KEPT_CHARACTERS) : start;
+    // Files that were joined keep their byte-order marks.
+    const text = (tooLong ? start.slice(0, KEPT_CHARACTERS) : start).replace(/^\ufeff/, '');
     start = '';
     return { number: ++number, text, end, tooLong };
   };
 
   for await (const piece of texts) {
     const text = carried + piece;
-    // Its line feed may be in the next piece.
+    // The line feed of a CRLF may be in the next piece.
     carried = text.endsWith('\r') ? '\r' : '';
     const parts = text.slice(0, text.length - carried.length).split(/(\r\n|\n|\r)/);
     for (const [index, part] of parts.entries()) {

@@ -1,19 +1,15 @@
-import { namesTarget, normalised, WRAPPERS } from '../names';
-import { isWebUrl, looksLikeUrl } from '../values/address';
-import { isObject, type JsonObject } from './json-values';
+import { namesTarget, normalised, WRAPPERS } from '../map/names';
+import { isWebUrl, looksLikeUrl } from '../map/urls';
 
 /** Where APIs put a page's links. */
 const LISTS = /^(data|links|urls|shorturls|shortlinks|bitlinks|items|results?|records|rows|entries|value|edges)$/;
 const TOTALS = ['total', 'totalItems', 'totalCount', 'total_count', 'total_links'];
 
-export interface Found {
-  /** An object of fields, a list of cells, or a URL alone. */
-  readonly record: unknown;
-  /** The nearest value whose line is known. */
-  readonly within: unknown;
-}
+type JsonObject = Record<string, unknown>;
 
 const isContainer = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+const isObject = (value: unknown): value is JsonObject => isContainer(value) && !Array.isArray(value);
 
 const holdsUrl = (value: unknown): boolean =>
   isContainer(value) ? Object.values(value).some(holdsUrl) : typeof value === 'string' && isWebUrl(value);
@@ -48,18 +44,17 @@ function listIn(value: JsonObject): object | undefined {
   return (withUrls.find((list) => named.includes(list)) ?? withUrls[0] ?? (isLink ? undefined : named[0]))?.[1];
 }
 
-/** The links in a value, which may be one link, a list of them, a page of an API, or a list of pages. */
-export function* recordsIn(value: unknown, within: unknown = value): Generator<Found> {
+/**
+ * The records in one link, a list of links, a page of an API, or a list of pages. A record is an object, a list of
+ * cells, or a URL alone. `within` is the nearest value whose line is known.
+ */
+export function* recordsIn(value: unknown, within = value): Generator<{ record: unknown; within: unknown }> {
   if (Array.isArray(value)) {
     const isCells = value !== within && !value.some(isContainer) && Array.isArray(within);
-    if (isCells && value.length > 0) yield { record: value, within: value };
-    else for (const item of value) yield* recordsIn(item, value);
-    return;
-  }
-  if (!isObject(value)) {
-    if (value !== null) yield { record: value, within };
-    return;
-  }
+    if (isCells && value.length > 0) return yield { record: value, within: value };
+    for (const item of value) yield* recordsIn(item, value);
+  } else if (value !== null && !isObject(value)) yield { record: value, within };
+  if (!isObject(value)) return;
   const list = listIn(value);
   if (list) yield* recordsIn(list, value);
   else if (isByCode(value)) {
@@ -73,11 +68,10 @@ export function* recordsIn(value: unknown, within: unknown = value): Generator<F
 export function totalIn(page: unknown, depth = 0): number {
   if (!isObject(page) || depth > 2 || (depth === 0 && !listIn(page))) return 0;
   const inner = Object.entries(page).filter(([name]) => /^(shorturls|pagination|meta|stats|data)$/i.test(name));
-  const totals = [
+  return Math.max(
     ...TOTALS.map((name) => Number(page[name]) || 0),
     ...inner.map(([, each]) => totalIn(each, depth + 1)),
-  ];
-  return Math.max(...totals);
+  );
 }
 
 /** A record's fields, with nested ones under dotted names. */

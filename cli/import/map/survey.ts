@@ -1,18 +1,17 @@
-import { counted } from '../counted';
-import { CliError } from '../exit';
+import { counted } from '../../counted';
+import { CliError } from '../../exit';
+import { IMPORT_LIMITS } from '../limits';
+import { type Notes, quoted } from '../notes';
+import type { DateOrder, ReadOptions } from '../options';
 import { type Place, placesOf } from './addresses';
 import { Cells, type Layout } from './cells';
+import { namedZone, orderOf } from './dates';
 import type { Conventions } from './fields';
 import type { Body } from './header';
-import { IMPORT_LIMITS } from './limits';
 import { normalised } from './names';
-import { type Notes, quoted } from './notes';
-import type { DateOrder, ReadOptions } from './options';
 import { SeenCodes } from './seen';
-import { domainOf } from './values/address';
-import { orderOf } from './values/dates';
-import { isNothing, RowError } from './values/text';
-import { namedZone } from './values/zones';
+import { domainOf } from './urls';
+import { isNothing, RowError } from './values';
 
 const TAG_SEPARATORS = [',', '|', ';'];
 const MOST_DOMAINS_NAMED = 10;

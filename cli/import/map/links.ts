@@ -1,12 +1,12 @@
+import type { Notes } from '../notes';
+import type { ReadOptions } from '../options';
+import { openTable } from '../read/open';
+import type { Source } from '../read/source';
 import type { Layout } from './cells';
 import { labelOf, matchColumns } from './columns';
 import { type Entry, entriesOf } from './entries';
-import { openTable } from './formats/open';
 import { bodyOf } from './header';
 import { normalised } from './names';
-import type { Notes } from './notes';
-import type { ReadOptions } from './options';
-import type { Source } from './source';
 import { survey } from './survey';
 
 const HISTORY = ['created', 'updated', 'clicks', 'owner'];
@@ -15,6 +15,8 @@ const OWN_EXPORT = ['shortcode', 'originalurl', 'keyid', 'importedclicks'];
 export interface Reading {
   /** How the file is understood, for the user to check. */
   readonly outline: readonly string[];
+  /** Shown before the first write, even with `--json`. */
+  readonly warning?: string;
   /** The file's column names. Where it has none, their meanings. */
   readonly names: readonly string[];
   readonly links: number;
@@ -42,11 +44,12 @@ export async function readLinks(source: Source, options: ReadOptions, notes: Not
     labels,
     isJson: table.isJson ?? false,
     isExact: OWN_EXPORT.every((name) => labels.map(normalised).includes(name)),
-    isDamaged: table.isDamaged ?? false,
+    isDamaged: table.encoding?.isDamaged ?? false,
   };
   const surveyed = await survey(body, layout, options, notes);
   return {
-    outline: outlineOf(table.description, layout),
+    outline: outlineOf(`${table.description}${table.encoding ? ` in ${table.encoding.name}` : ''}`, layout),
+    warning: table.encoding?.warning,
     names: body.names
       ? labels
       : labels.map((label, index) => matched.find(([, column]) => column === index)?.[0] ?? label),

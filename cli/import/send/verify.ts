@@ -1,12 +1,12 @@
 import http from 'node:http';
 import https from 'node:https';
-import { canonicalPath } from '../../core/codes/code';
-import { normalisedUrl } from '../../core/codes/hash-code';
-import { statusOf } from '../../core/links/row';
-import { CliError } from '../exit';
-import { describe, Probe, type Seen } from '../smoke/probe';
-import type { Wanted } from './entries';
-import { identityOf, type Outcome } from './send';
+import { canonicalPath } from '../../../core/codes/code';
+import { normalisedUrl } from '../../../core/codes/hash-code';
+import { statusOf } from '../../../core/links/row';
+import { CliError } from '../../exit';
+import { describe, Probe, type Seen } from '../../smoke/probe';
+import type { Entry, Wanted } from '../map/entries';
+import { identityOf, type Outcome } from './sender';
 
 const CONNECTIONS = 16;
 
@@ -18,13 +18,10 @@ interface Visit {
   readonly entry: Wanted;
   readonly code: string;
   /** Until when a wrong answer may be a cache's old one. */
-  readonly patience: number;
+  readonly retryUntil: number;
 }
 
-export interface Mismatch {
-  readonly entry: Wanted;
-  readonly reason: string;
-}
+export type Mismatch = { readonly entry: Entry; readonly reason: string };
 
 /** Visits each code as a visitor would, and compares the answer with the file. It never follows a redirect. */
 export class Verifier {
@@ -42,7 +39,7 @@ export class Verifier {
     this.agent = new (origin.startsWith('https:') ? https : http).Agent({ keepAlive: true, maxSockets: CONNECTIONS });
   }
 
-  async requireFrontDoor(): Promise<void> {
+  async requireDistribution(): Promise<void> {
     const { headers } = await this.probe.ask(this.origin, '/-', { agent: this.agent });
     if (!headers['content-type']?.includes('json')) return;
     throw new CliError(
@@ -59,8 +56,8 @@ export class Verifier {
       const changed = isDryRun && result !== 'existing' ? 0 : Math.min(Date.now(), Date.parse(link.updated_at ?? ''));
       // Waiting is of use only where the stored link is as the file has it.
       const agrees = (link.status === 'active') === isActive(entry);
-      const patience = Math.max(isEdit ? changed + EDIT_MS : 0, isDryRun ? 0 : Date.now() + UNKNOWN_MS);
-      return { entry, code: link.short_code ?? '', patience: agrees ? patience : 0 };
+      const retryUntil = Math.max(isEdit ? changed + EDIT_MS : 0, isDryRun ? 0 : Date.now() + UNKNOWN_MS);
+      return { entry, code: link.short_code ?? '', retryUntil: agrees ? retryUntil : 0 };
     });
     return this.visit(visits);
   }
@@ -80,8 +77,8 @@ export class Verifier {
     const queue = visits.values();
     const work = async (): Promise<void> => {
       for (const visit of queue) {
-        const { entry, code, patience } = visit;
-        const isLast = Date.now() > patience;
+        const { entry, code, retryUntil } = visit;
+        const isLast = Date.now() > retryUntil;
         const seen = await this.probe.ask(this.origin, canonicalPath(code), { method: 'HEAD', agent: this.agent });
         const right = isActive(entry) ? `302 to ${entry.request.original_url}` : '410';
         if (isRight(seen, entry)) this.verified++;

@@ -1,18 +1,20 @@
+import { text } from 'node:stream/consumers';
 import { CliError } from '../../exit';
-import { IMPORT_LIMITS } from '../limits';
+import { IMPORT_LIMITS, refuseOver } from '../limits';
 import type { Notes } from '../notes';
 import type { Format, ReadOptions } from '../options';
-import type { Source } from '../source';
 import { csvRows, listRows } from './csv';
 import { DELIMITERS, delimiterOf } from './delimiter';
-import { decoded, encodingOf, isDamaged } from './encoding';
-import { isJsonLines, jsonLinesTable, jsonTable, refuseLargeJson } from './json';
+import { decoded, encodingOf } from './encoding';
+import { isJsonLines, itemsOf, jsonTable, lineItems } from './json';
+import { parseJson } from './json-values';
 import { isEmpty, type Line, linesOf } from './lines';
+import type { Source } from './source';
 import { SAMPLE_ROWS, type Table } from './table';
 
 const SAMPLE_CHARACTERS = 2_000_000;
 
-/** What people bring that cannot be read, by its first bytes. */
+/** Files that cannot be imported, recognised by their first bytes. */
 const UNREADABLE = [
   [/^\xd0\xcf.\xe0\xa1\xb1/, 'an old or password-protected Excel workbook. Save it as xlsx or CSV'],
   [/^%PDF-/, 'a PDF. Export the links as CSV'],
@@ -43,37 +45,36 @@ function textFormatOf(sample: readonly Line[], { extension }: Source, { format, 
   return isJsonLines(sample) ? 'jsonl' : 'json';
 }
 
+const refuseLargeJson = ({ size }: Source): void =>
+  refuseOver(IMPORT_LIMITS.jsonBytes, size, 'JSON', "Turn it into JSON Lines, as jq -c '.[]' does");
+
 export async function openTable(source: Source, options: ReadOptions, notes: Notes): Promise<Table> {
-  const head = (await source.head(4096)).toString('latin1');
+  const head = (await source.read(4096)).toString('latin1');
   if (options.format === 'xlsx' || head.startsWith('PK\x03\x04')) {
     return (await import('./xlsx')).xlsxTable(source, options.sheet, notes);
   }
   const unreadable = options.format ? undefined : UNREADABLE.find(([start]) => start.test(head));
   if (unreadable) throw new CliError(`The file is ${unreadable[1]}.`);
 
-  // Finding the encoding takes a pass over the whole file, and a refusal should not wait for that.
-  if (source.size > IMPORT_LIMITS.jsonBytes) {
-    const start = await firstLines(linesOf([(await source.head(SAMPLE_CHARACTERS)).toString()]));
-    if (textFormatOf(start, source, options) === 'json') refuseLargeJson(source);
-  }
-  const encoding = await encodingOf(source, options.encoding);
-  if (encoding === 'Windows-1252') notes.add('The file is not UTF-8, and is read as Windows-1252. See --encoding.');
-  return { ...(await textTable(source, encoding, options, notes)), isDamaged: await isDamaged(source, encoding) };
-}
+  // This comes first because checking a huge file's encoding takes a while.
+  const start = source.size > IMPORT_LIMITS.jsonBytes ? (await source.read(SAMPLE_CHARACTERS)).toString() : '';
+  if (textFormatOf(await firstLines(linesOf([start])), source, options) === 'json') refuseLargeJson(source);
 
-async function textTable(source: Source, encoding: string, options: ReadOptions, notes: Notes): Promise<Table> {
-  const lines = (): AsyncIterable<Line> => linesOf(decoded(source, encoding));
+  const encoding = await encodingOf(source, options.encoding);
+  const lines = (): AsyncIterable<Line> => linesOf(decoded(source, encoding.name));
   const sample = await firstLines(lines());
   if (sample.length === 0) throw new CliError('The file is empty.');
 
   const format = textFormatOf(sample, source, options);
-  if (format === 'json') return jsonTable(source, encoding, notes);
-  if (format === 'jsonl') return jsonLinesTable(source, encoding, notes);
+  if (format === 'jsonl') return { ...(await jsonTable('JSON Lines', () => lineItems(lines()), notes)), encoding };
+  if (format === 'json') {
+    refuseLargeJson(source);
+    const parsed = parseJson(await text(decoded(source, encoding.name)));
+    return { ...(await jsonTable('JSON', () => itemsOf(parsed), notes)), encoding };
+  }
   const delimiter =
     format === 'list' ? undefined : (options.delimiter ?? (await delimiterOf(sample, source.extension)));
-  if (delimiter === undefined) return { description: 'a list of URLs', rows: () => listRows(lines()) };
-  return {
-    description: `CSV with ${DELIMITERS[delimiter] ?? `"${delimiter}"`}`,
-    rows: () => csvRows(lines(), delimiter),
-  };
+  if (delimiter === undefined) return { description: 'a list of URLs', encoding, rows: () => listRows(lines()) };
+  const description = `CSV with ${DELIMITERS[delimiter] ?? `"${delimiter}"`}`;
+  return { description, encoding, rows: () => csvRows(lines(), delimiter) };
 }

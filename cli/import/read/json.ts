@@ -1,0 +1,82 @@
+import { counted } from '../../counted';
+import { CliError } from '../../exit';
+import { IMPORT_LIMITS } from '../limits';
+import { normalised } from '../map/names';
+import type { Notes } from '../notes';
+import { fieldsOf, recordsIn, totalIn } from './json-records';
+import { parseJson } from './json-values';
+import { faultOf, type Line, TOO_LONG } from './lines';
+import { isBlank, type Row, rowOf, type Table } from './table';
+
+/** A record with the total that its page gives, or the row that stands for a line that could not be parsed. */
+type Item = { readonly line: number; readonly record: unknown; readonly total: number } | Row;
+
+export function* itemsOf({ values, lines }: ReturnType<typeof parseJson>, firstLine = 1): Generator<Item> {
+  for (const value of values) {
+    const total = totalIn(value);
+    for (const { record, within } of recordsIn(value)) yield { line: lines.get(within) ?? firstLine, record, total };
+  }
+}
+
+function itemsOn(line: Line): Item[] {
+  try {
+    return line.tooLong
+      ? [faultOf(line, TOO_LONG)]
+      : [...itemsOf(parseJson(line.text.trim(), line.number), line.number)];
+  } catch (error) {
+    if (error instanceof CliError) return [faultOf(line, error.message.replace(/^Line \d+/, 'The line'))];
+    throw error;
+  }
+}
+
+export async function* lineItems(lines: AsyncIterable<Line>): AsyncGenerator<Item> {
+  for await (const line of lines) yield* itemsOn(line);
+}
+
+/** Whether the lines stand alone. In one document they do not, unless it is a list with a record on each line. */
+export function isJsonLines(lines: readonly Line[]): boolean {
+  const whole = lines.filter((line) => /^\s*[{[].*[}\]]\s*$/.test(line.text) && !('fault' in (itemsOn(line)[0] ?? {})));
+  const opensDocument = lines[0] !== whole[0] && !/^\s*\{\s*"[^[]*$/.test(lines[0]?.text ?? '');
+  return !opensDocument && lines.length > 1 && whole.length >= lines.length / 2;
+}
+
+function textOf(value: unknown): string {
+  if (!Array.isArray(value)) return String(value ?? '');
+  return value.length > 0 ? JSON.stringify(value) : '';
+}
+
+/** Reads all records for their field names first, since a writer may leave out the fields that are empty. */
+export async function jsonTable(
+  description: string,
+  items: () => AsyncIterable<Item> | Iterable<Item>,
+  notes: Notes,
+): Promise<Table> {
+  const fields: string[] = [];
+  const columns = new Map<string, number>();
+  const columnOf = (name: string): number => {
+    const column = columns.get(name) ?? fields.findIndex((field) => normalised(field) === normalised(name));
+    if (columns.size > IMPORT_LIMITS.jsonFields) {
+      throw new CliError(`The JSON has over ${counted(IMPORT_LIMITS.jsonFields, 'field name')}, which is the limit.`);
+    }
+    columns.set(name, column < 0 ? fields.push(name) - 1 : column);
+    return columns.get(name) as number;
+  };
+  let [records, total] = [0, 0];
+
+  async function* rows(): AsyncGenerator<Row> {
+    for await (const item of items()) {
+      if ('cells' in item) yield item;
+      else {
+        const values = Array.isArray(item.record) ? item.record : [];
+        if (values !== item.record) for (const [name, value] of fieldsOf(item.record)) values[columnOf(name)] ??= value;
+        [records, total] = [records + 1, Math.max(total, item.total)];
+        const row = rowOf(item.line, values, textOf);
+        if (!isBlank(row.cells)) yield row;
+      }
+    }
+  }
+
+  for await (const _row of rows());
+  if (total > records) notes.add(`The file holds ${records} of ${counted(total, 'link')}. Are pages missing?`);
+  return { description, isJson: true, fields: fields.length > 0 ? fields : undefined, rows };
+}
