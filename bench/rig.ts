@@ -1,4 +1,5 @@
 import { marshall } from '@aws-sdk/util-dynamodb';
+import { DEFAULT_NAMESPACE } from '../core/links/id';
 import { rowOf } from '../core/links/row';
 import { Account } from '../local/account';
 import { Cloud } from '../local/cloud';
@@ -22,7 +23,7 @@ function itemAt(index: number): object {
   const id = String(index).padStart(16, '0');
   const times = { created_at: time, updated_at: time };
   const draft = { ...times, original_url: url, created_by: OWNER, key_id: id, link_id: id, write_id: id };
-  return marshall(rowOf(draft, code));
+  return marshall(rowOf(draft, { namespace: DEFAULT_NAMESPACE, code }));
 }
 
 /** A running deployment, with the ways in that only a benchmark needs. */

@@ -28,16 +28,21 @@ const scopes = z.array(z.enum(SCOPES)).check(z.minLength(1), z.maxLength(SCOPES.
 const cursor = z.optional(noted(z.string(), 'The next_cursor of the page before.'));
 const nextCursor = z.nullable(noted(z.string(), 'Null on the last page. A short or empty page may still have one.'));
 
-export const CreateRequest = z.strictObject({
+/** What a caller can set on a link. `core/links/fields.ts` says what the server does with each. */
+const content = {
   original_url: target,
-  alias: z.nullish(noted(z.string(), 'The code to use: up to 100 letters, digits, "-", "_" and inner dots.')),
   expires_at: z.nullish(expiry),
-  strategy: z.nullish(noted(z.enum(STRATEGIES), "How to make the code. The default is the deployment's.")),
-  length: z.nullish(noted(z.int().check(z.minimum(1), z.maximum(MAX_GENERATED_LENGTH)), 'For hash and random.')),
   title: z.nullish(title),
   tags: z.nullish(tags),
   disabled: z.nullish(z.boolean()),
-  blocked: z.nullish(noted(z.boolean(), 'For imports, by an admin.')),
+  blocked: z.nullish(noted(z.boolean(), 'Admins only. The owner cannot undo it.')),
+};
+
+export const CreateRequest = z.strictObject({
+  ...content,
+  alias: z.nullish(noted(z.string(), 'The code to use: up to 100 letters, digits, "-", "_" and inner dots.')),
+  strategy: z.nullish(noted(z.enum(STRATEGIES), "How to make the code. The default is the deployment's.")),
+  length: z.nullish(noted(z.int().check(z.minimum(1), z.maximum(MAX_GENERATED_LENGTH)), 'For hash and random.')),
   created_at: z.nullish(time('For imports, by an admin. With it, expires_at may be in the past.')),
   updated_at: z.nullish(time('For imports, by an admin.')),
   created_by: z.nullish(noted(label(LIMITS.owner), 'For imports, by an admin: the owner.')),
@@ -58,14 +63,7 @@ export const BatchRequest = z.strictObject({
 });
 export type BatchRequest = z.infer<typeof BatchRequest>;
 
-export const EditRequest = z.strictObject({
-  original_url: z.optional(target),
-  expires_at: z.nullish(expiry),
-  title: z.nullish(title),
-  tags: z.nullish(tags),
-  disabled: z.nullish(z.boolean()),
-  blocked: z.nullish(noted(z.boolean(), 'Admins only. The owner cannot undo it.')),
-});
+export const EditRequest = z.strictObject({ ...content, original_url: z.optional(target) });
 export type EditRequest = z.infer<typeof EditRequest>;
 
 export const ListQuery = z.strictObject({

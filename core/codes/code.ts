@@ -47,7 +47,7 @@ export function canonicalPath(code: string): string {
   return `/${encodeURIComponent(code)}`;
 }
 
-export type Visit =
+export type VisitedPath =
   | { readonly code: string; readonly canonical: boolean }
   | { readonly code?: undefined; readonly status: 400 | 404; readonly cause: string };
 
@@ -67,7 +67,7 @@ function withoutEnding(typed: string): string {
 }
 
 /** Finds the code in the raw path of a visit. */
-export function readVisit(path: string): Visit {
+export function readVisit(path: string): VisitedPath {
   let decoded: string;
   try {
     decoded = decodeURIComponent(path);
@@ -75,7 +75,6 @@ export function readVisit(path: string): Visit {
     return { status: 400, cause: 'The address has a malformed percent-escape.' };
   }
   const code = withoutEnding(decoded.slice(1).normalize('NFC'));
-  const fault = codeFault(code);
-  if (fault) return { status: 404, cause: `This cannot be a link: its code ${fault}.` };
+  if (codeFault(code)) return { status: 404, cause: 'There is no link at this address.' };
   return { code, canonical: path === canonicalPath(code) };
 }

@@ -1,4 +1,5 @@
 import { createHash, createHmac } from 'node:crypto';
+import { hashedContent } from '../links/fields';
 import { type Draft, type LinkRow, statusOf } from '../links/row';
 import { toBase62 } from './base62';
 
@@ -22,8 +23,7 @@ export function hashCode(text: string, length: number, hmacKey?: string): string
 function settingsOf(link: Draft): string {
   // The two times differ only where an import set the first.
   const history = link.created_at === link.updated_at ? undefined : link.created_at;
-  const { created_by, expires_at, title, tags, imported_clicks } = link;
-  return JSON.stringify([created_by, expires_at, title, tags?.toSorted(), imported_clicks, history]);
+  return JSON.stringify([link.created_by, ...hashedContent(link), link.imported_clicks, history]);
 }
 
 /**
@@ -41,8 +41,7 @@ export function hashInputs(draft: Draft): string[] {
  * History is left out, because a later export of the same link has more clicks.
  */
 export function importInputs(draft: Draft): string[] {
-  const { created_by, expires_at, title, tags } = draft;
-  const content = JSON.stringify([normalisedUrl(draft), created_by, expires_at, title, tags?.toSorted()]);
+  const content = JSON.stringify([normalisedUrl(draft), draft.created_by, ...hashedContent(draft)]);
   return [0, 1, 2, 3, 4].map((attempt) => `import\n${attempt}\n${content}`);
 }
 

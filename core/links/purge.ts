@@ -1,4 +1,5 @@
 import { canonicalPath } from '../codes/code';
+import { idOf, type LinkKey } from './id';
 
 export const EVERYTHING = '/*';
 
@@ -9,8 +10,8 @@ export const PATHS_PER_MINUTE = 100;
 export class PurgeBudget {
   private spent: { readonly at: number; readonly paths: number }[] = [];
 
-  pathsFor(codes: readonly string[], now: number): string[] {
-    const paths = [...new Set(codes)].map(canonicalPath);
+  pathsFor(keys: readonly LinkKey[], now: number): string[] {
+    const paths = [...new Set(keys.map((key) => canonicalPath(idOf(key).code)))];
     this.spent = this.spent.filter(({ at }) => at > now - 60_000);
     if (this.spent.reduce((sum, each) => sum + each.paths, paths.length) > PATHS_PER_MINUTE) return [EVERYTHING];
     this.spent.push({ at: now, paths: paths.length });

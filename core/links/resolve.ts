@@ -1,4 +1,5 @@
 import type { Destination } from './destination';
+import { hasUnknownGuard } from './guards';
 
 /** How long CloudFront may remember that a code is unknown or gone. Either may be a new link a moment later. */
 export const UNKNOWN_SECONDS = 5;
@@ -6,29 +7,40 @@ export const UNKNOWN_SECONDS = 5;
 /** CloudFront starts an answer's lifetime when it arrives, a little after the clock was read. */
 const TRANSIT_MS = 1000;
 
+/** A request for a link, with the settings of the site that it came to. */
+export interface Visit {
+  /** Whether the path is the link's one spelling that a purge clears. No other may be kept. */
+  readonly canonical: boolean;
+  readonly cacheSeconds: number;
+  /** The team's own pages for unknown and gone links. */
+  readonly unknownUrl: string | null;
+  readonly goneUrl: string | null;
+}
+
+/** The team's own pages get a 307, so that an access log can tell them from clicks. */
 export type Answer =
-  | { readonly status: 302; readonly location: string; readonly keepSeconds: number }
-  | { readonly status: 404 | 410; readonly keepSeconds: number };
+  | { readonly status: 302 | 307; readonly location: string; readonly keepSeconds: number }
+  | { readonly status: 404 | 410 | 503; readonly keepSeconds: number };
 
-export function isLive(
-  destination: Destination | undefined,
-  now: number,
-): destination is Destination & { location: string } {
-  return Boolean(destination?.location) && now < (destination?.expires ?? Number.POSITIVE_INFINITY);
+export function isLive(link: Destination | undefined, now: number): link is Destination & { location: string } {
+  return Boolean(link?.location) && now < (link?.expires ?? Number.POSITIVE_INFINITY);
 }
 
-/** What a visitor gets, and how long CloudFront may repeat it. */
-export function answerFor(destination: Destination | undefined, now: number, cacheSeconds: number): Answer {
-  if (!isLive(destination, now)) return { status: destination ? 410 : 404, keepSeconds: UNKNOWN_SECONDS };
-  const { location, expires = Number.POSITIVE_INFINITY } = destination;
-  const secondsLeft = Math.max(0, Math.floor((expires - now - TRANSIT_MS) / 1000));
-  return { status: 302, location, keepSeconds: Math.min(cacheSeconds, secondsLeft) };
+function answerFor(link: Destination | undefined, visit: Visit, now: number): Answer {
+  if (link && hasUnknownGuard(link)) return { status: 503, keepSeconds: 0 };
+  if (isLive(link, now)) {
+    const { location, expires = Number.POSITIVE_INFINITY } = link;
+    const secondsLeft = Math.max(0, Math.floor((expires - now - TRANSIT_MS) / 1000));
+    return { status: 302, location, keepSeconds: Math.min(visit.cacheSeconds, secondsLeft) };
+  }
+  const page = link ? visit.goneUrl : visit.unknownUrl;
+  if (page) return { status: 307, location: page, keepSeconds: UNKNOWN_SECONDS };
+  // CloudFront keeps no 410, so a lifetime would bind only other caches, which no purge reaches.
+  return link ? { status: 410, keepSeconds: 0 } : { status: 404, keepSeconds: UNKNOWN_SECONDS };
 }
 
-/**
- * Browsers ignore `s-maxage` and keep no 302 unasked, so this binds CloudFront alone. Adding `max-age=0` would turn
- * its request collapsing off. Without `stale-if-error=0` it would serve an expired link during an outage.
- */
-export function cacheControl(keepSeconds: number): string {
-  return keepSeconds > 0 ? `s-maxage=${keepSeconds}, stale-if-error=0` : 'no-store';
+/** What a visitor gets, and how long CloudFront may repeat it. `link` is absent if there is none. */
+export function resolve(link: Destination | undefined, visit: Visit, now: number): Answer {
+  const answer = answerFor(link, visit, now);
+  return visit.canonical ? answer : { ...answer, keepSeconds: 0 };
 }

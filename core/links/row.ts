@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Target } from './target';
-import type { Write } from './writes';
+import { keyOf, type LinkId, type LinkKey } from './id';
 
 export const STRATEGIES = ['counter', 'hash', 'random'] as const;
 export type Strategy = (typeof STRATEGIES)[number];
@@ -11,9 +10,20 @@ export const MAX_GENERATED_LENGTH = 22;
 export const STATUSES = ['active', 'expired', 'disabled', 'blocked'] as const;
 export type LinkStatus = (typeof STATUSES)[number];
 
+/** One version of a row, without its text. */
+export interface Write {
+  readonly version: number;
+  /** The `write_id` of the request that made it. */
+  readonly id: string;
+  /** Milliseconds since the epoch. */
+  readonly at: number;
+  readonly deleted?: true;
+}
+
 /** What every row of the links table has. Times are UTC, as `toISOString` spells them. */
 interface RowBase {
-  readonly short_code: string;
+  /** The table's key. Only in the default namespace is it the bare code. */
+  readonly short_code: LinkKey;
   readonly created_by: string;
   readonly updated_at: string;
   /** Starts at 1, and goes on through deletion and reuse. */
@@ -41,6 +51,8 @@ export interface LinkRow extends RowBase {
   readonly title?: string;
   readonly tags?: readonly string[];
   readonly disabled?: boolean;
+  /** The fields that a reader must understand before it serves the target. See `guards.ts`. */
+  readonly guards?: readonly string[];
   readonly imported_clicks?: number;
   /** When this link took over the alias of a deleted one. */
   readonly reused_at?: string;
@@ -65,11 +77,12 @@ export const LIST_SHARDS = 8;
 
 export const ownerShard = (owner: string, shard: number): string => `${shard}#${owner}`;
 
-export function rowOf(draft: Draft, code: string): LinkRow {
-  const shard = createHash('sha256').update(code).digest().readUInt8() % LIST_SHARDS;
+export function rowOf(draft: Draft, id: LinkId): LinkRow {
+  const key = keyOf(id);
+  const shard = createHash('sha256').update(key).digest().readUInt8() % LIST_SHARDS;
   return {
     ...draft,
-    short_code: code,
+    short_code: key,
     version: 1,
     owner_shard: ownerShard(draft.created_by, shard),
     all_shard: String(shard),
@@ -82,14 +95,6 @@ export function rowOf(draft: Draft, code: string): LinkRow {
 export function tombstoneOf(row: LinkRow): Tombstone {
   const { short_code, created_by, updated_at, version, strategy, link_id, write_id, blocked } = row;
   return { short_code, created_by, updated_at, version, strategy, link_id, write_id, blocked, deleted: true };
-}
-
-export function targetFields({ url, location }: Target): Pick<LinkRow, 'original_url' | 'location'> {
-  return { original_url: url, location: location === url ? undefined : location };
-}
-
-export function tagsField(tags: readonly string[] | null | undefined): readonly string[] | undefined {
-  return tags?.length ? [...new Set(tags)] : undefined;
 }
 
 export function statusOf(row: Pick<LinkRow, 'blocked' | 'disabled' | 'expires_at'>, now: number): LinkStatus {

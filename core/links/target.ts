@@ -1,5 +1,5 @@
 import { Problem } from '../api/problem';
-import { hostOf, urlOf } from './hosts';
+import { allowsHost, type HostRules, hostOf, urlOf } from './hosts';
 
 export const MAX_TARGET_BYTES = 8192;
 
@@ -57,8 +57,21 @@ function serverOf(url: string): string {
   return `${host}:${port || (protocol === 'http:' ? 80 : 443)}`;
 }
 
+/** The hosts that a deployment links to. */
+export interface TargetPolicy {
+  /** Where its own links are served. */
+  readonly origins: readonly string[];
+  readonly hostRules: HostRules;
+}
+
 /** A link to the shortener could loop, or hide its real target behind a second link. */
-export function refuseOwnDomain(target: Target, ownOrigins: readonly string[]): void {
-  const server = serverOf(target.location);
+export function refuseOwnDomain({ location }: Pick<Target, 'location'>, ownOrigins: readonly string[]): void {
+  const server = serverOf(location);
   if (ownOrigins.some((origin) => serverOf(origin) === server)) throw refuse("is on this shortener's own domain");
+}
+
+export function checkHost(location: string, { origins, hostRules }: TargetPolicy): void {
+  refuseOwnDomain({ location }, origins);
+  if (allowsHost(hostRules, hostOf(location))) return;
+  throw new Problem('host_not_allowed', 'original_url is on a host that this shortener does not link to.');
 }

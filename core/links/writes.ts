@@ -1,5 +1,6 @@
 import type { ProblemCode } from '../api/problem';
-import type { Row } from './row';
+import type { LinkKey } from './id';
+import type { Row, Write } from './row';
 
 /** How many earlier writes a row remembers. A request that is further behind may have an unknown outcome. */
 export const REMEMBERED_WRITES = 16;
@@ -10,19 +11,9 @@ export const IDEMPOTENCY_MS = 24 * 3600_000;
 /** Far more than the clocks of two Lambda instances differ. */
 const CLOCK_SKEW_MS = 1000;
 
-/** One version of a row, without its text. */
-export interface Write {
-  readonly version: number;
-  /** The `write_id` of the request that made it. */
-  readonly id: string;
-  /** Milliseconds since the epoch. */
-  readonly at: number;
-  readonly deleted?: true;
-}
-
 /** What a request has set out to do. It holds no target, which a deletion could not erase. */
 export interface Plan {
-  readonly short_code: string;
+  readonly short_code: LinkKey;
   readonly link_id: string;
   /** 201 where the request makes the link. */
   readonly status: 200 | 201;

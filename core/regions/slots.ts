@@ -1,4 +1,5 @@
 import { ALPHABET } from '../codes/base62';
+import type { LinkKey } from '../links/id';
 
 export const SLOT_COUNT = 8;
 
@@ -17,7 +18,7 @@ export interface RegionMap {
 }
 
 /**
- * A code's base62 value modulo 8, with any other character worth its code point.
+ * A code's or a key's base62 value modulo 8, with any other character worth its code point.
  * Stored links depend on this function: it can never change.
  */
 export function slotOf(code: string): number {
@@ -47,12 +48,12 @@ export function holdersOf(map: RegionMap): Holders {
  * The one region whose replica takes a code's writes. A global table checks a condition against the local replica
  * alone, so a second writer could win the same code and silently replace the first link.
  */
-export function writerRegion(code: string, map: RegionMap): string | undefined {
-  return holderOf(slotOf(code), map);
+export function writerRegion(key: LinkKey, map: RegionMap): string | undefined {
+  return holderOf(slotOf(key), map);
 }
 
 /** The regions that must all lack a code before it is unknown. Around a pause, any of them may hold its newest row. */
-export function authoritiesOf(code: string, map: RegionMap): string[] {
-  const owner = writerRegion(code, map);
-  return owner ? [owner] : map.regions.map(({ region }) => region);
+export function authoritiesOf(key: LinkKey, map: RegionMap): string[] {
+  const writer = writerRegion(key, map);
+  return writer ? [writer] : map.regions.map(({ region }) => region);
 }

@@ -1,6 +1,7 @@
+import type { LinkKey } from '../links/id';
 /** On the purge queue: links that CloudFront must forget. */
 export interface PurgeMessage {
-  readonly codes: readonly string[];
+  readonly codes: readonly LinkKey[];
 }
 
 /** On a region's retry queue: a step that failed. A refresh is followed by a purge. */

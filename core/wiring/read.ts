@@ -1,4 +1,5 @@
 import type { Destination } from '../links/destination';
+import type { LinkKey } from '../links/id';
 
 /** How long the edge function may look for a link. */
 export const LOOK_UP_MS = 3000;
@@ -8,15 +9,15 @@ export const HEDGE_MS = 500;
 
 /** The read service is invoked directly, with one of these two as its event. */
 export interface ReadRequest {
-  readonly code: string;
+  readonly code: LinkKey;
 }
 
-/** Copies these codes' rows into Valkey. The invocation fails unless all of them got there. */
+/** Copies these links' rows into Valkey. The invocation fails unless all of them got there. */
 export interface RefreshRequest {
-  readonly refresh: readonly string[];
+  readonly refresh: readonly LinkKey[];
 }
 
 export interface ReadResponse {
-  /** Null when the region's replica has no such row. Neither that nor a gone link proves what the owner has. */
+  /** Null when the region's replica has no such row. Neither that nor a gone link proves what the writer region has. */
   readonly destination: Destination | null;
 }

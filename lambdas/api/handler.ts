@@ -1,17 +1,17 @@
-import middy, { type MiddlewareObj } from '@middy/core';
+import middy from '@middy/core';
+import httpCors from '@middy/http-cors';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import { Problem } from '../../core/api/problem';
 import { apiSettings } from '../../core/wiring/settings';
-import { cors } from './cors';
-import { problemFor } from './http/failure';
-import { problemReply, type Reply } from './http/reply';
-import { route } from './http/router';
+import type { Middleware } from './http/call';
+import { errorsAsProblems } from './http/failure';
+import type { Reply } from './http/reply';
+import { routerFor } from './http/router';
 import { logger } from './log';
 import { servicesFor } from './services';
 
-type Middleware = MiddlewareObj<APIGatewayProxyEventV2, Reply>;
-
-const services = servicesFor(apiSettings.read());
+const settings = apiSettings.read();
+const services = servicesFor(settings);
 
 // Fetched now, beside the first request's key check instead of after it. A failure is not kept, so a create asks again.
 void Promise.allSettled([services.codeSecret(), services.origins()]);
@@ -20,14 +20,17 @@ const requestLog: Middleware = {
   before: ({ event }) => logger.appendKeys({ request_id: event.requestContext.requestId, route: event.routeKey }),
 };
 
-const errorsAsProblems: Middleware = {
-  onError: (request) => {
-    const isWrite = !['GET', 'HEAD'].includes(request.event.requestContext.http.method);
-    request.response = problemReply(problemFor(request.error, { isWrite }));
-  },
-};
+/** API Gateway's own CORS would leave preflights to the `$default` route. */
+const cors = httpCors({
+  origins: [...settings.corsOrigins],
+  methods: 'GET, POST, PATCH, DELETE',
+  headers: 'Authorization, Content-Type, Idempotency-Key, If-Match',
+  exposeHeaders: 'ETag, Retry-After',
+  maxAge: 7200,
+  disableBeforePreflightResponse: false,
+});
 
-/** Left to time out, the function would give API Gateway's bare 500, which no client retries. */
+/** Left to time out, the function would give API Gateway's bare 500, which does not say what became of a write. */
 const outOfTime = {
   timeoutEarlyInMillis: 500,
   timeoutEarlyResponse: () => {
@@ -36,5 +39,5 @@ const outOfTime = {
 };
 
 export const handler = middy<APIGatewayProxyEventV2, Reply>(outOfTime)
-  .use([requestLog, cors(services.settings.corsOrigins), errorsAsProblems])
-  .handler((event) => route(event, services));
+  .use([requestLog, ...(settings.corsOrigins.length > 0 ? [cors] : []), errorsAsProblems])
+  .handler(routerFor(services));

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { clientSettings, StoreUnavailable } from './clients';
+import retry from 'p-retry';
+import { clientSettings, reach, StoreUnavailable } from './clients';
 import { callAws } from './signed-call';
 
 const STORE = 'Secrets Manager';
@@ -9,14 +9,11 @@ const headers = { 'Content-Type': 'application/x-amz-json-1.1', 'X-Amz-Target': 
 async function fetchSecret(SecretId: string, region: string): Promise<{ SecretString?: string }> {
   const call = { service: 'secretsmanager', region, path: '/', headers, payload: { SecretId } };
   const { maxAttempts, requestHandler } = clientSettings(region);
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await callAws(call, requestHandler.requestTimeout);
-    } catch (error) {
-      if (attempt === maxAttempts) throw new StoreUnavailable(STORE, error);
-      await sleep(Math.random() * 100 * attempt);
-    }
-  }
+  const attempts = { retries: maxAttempts - 1, minTimeout: 50, randomize: true };
+  return reach(
+    STORE,
+    retry(() => callAws(call, requestHandler.requestTimeout), attempts),
+  );
 }
 
 /** Reads a region's replica of a secret. */

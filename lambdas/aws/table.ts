@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { DescribeTableCommand, DynamoDBClient, type TableDescription } from '@aws-sdk/client-dynamodb';
 import {
   BatchGetCommand,
@@ -12,7 +11,8 @@ import {
   UpdateCommand,
   type UpdateCommandInput,
 } from '@aws-sdk/lib-dynamodb';
-import { clientSettings, reach, StoreUnavailable } from './clients';
+import retry from 'p-retry';
+import { clientSettings, reach } from './clients';
 
 const clients = new Map<string, DynamoDBDocumentClient>();
 
@@ -60,17 +60,20 @@ export class Table<Item extends object> {
   /** Consistent reads of up to 100 distinct keys, in no order. */
   async getMany(keys: Key[]): Promise<Item[]> {
     const items: Item[] = [];
-    let Keys: Key[] | undefined = keys;
-    for (let attempt = 0; Keys?.length; attempt++) {
-      if (attempt === 5) throw new StoreUnavailable(this.label, new Error('It kept throttling a batch read.'));
-      if (attempt > 0) await sleep(25 * 2 ** attempt);
-      const command: BatchGetCommand = new BatchGetCommand({
-        RequestItems: { [this.name]: { Keys, ConsistentRead: true } },
-      });
-      const { Responses, UnprocessedKeys } = await reach(this.label, this.client.send(command));
+    let Keys = keys;
+    const cutShort = new Error('It kept throttling a batch read.');
+    const readRest = async (): Promise<void> => {
+      const command = new BatchGetCommand({ RequestItems: { [this.name]: { Keys, ConsistentRead: true } } });
+      const { Responses, UnprocessedKeys } = await this.client.send(command);
       items.push(...((Responses?.[this.name] ?? []) as Item[]));
-      Keys = UnprocessedKeys?.[this.name]?.Keys;
-    }
+      Keys = UnprocessedKeys?.[this.name]?.Keys ?? [];
+      if (Keys.length > 0) throw cutShort;
+    };
+    if (keys.length === 0) return items;
+    await reach(
+      this.label,
+      retry(readRest, { retries: 4, minTimeout: 50, shouldRetry: ({ error }) => error === cutShort }),
+    );
     return items;
   }
 

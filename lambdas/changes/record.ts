@@ -1,27 +1,27 @@
 import type { AttributeValue } from '@aws-sdk/client-dynamodb';
 import { unmarshall } from '@aws-sdk/util-dynamodb';
 import type { DynamoDBRecord } from 'aws-lambda';
-import { codeFault } from '../../core/codes/code';
 import { destinationOf } from '../../core/links/destination';
+import { keyFault, type LinkKey } from '../../core/links/id';
 
 export interface Change {
   /** Set when a cache may hold an older answer for this code. */
-  readonly stale?: string;
+  readonly stale?: LinkKey;
   /** Set when the record holds a row that no visit can use. It never quotes the row. */
   readonly fault?: string;
 }
 
 export function readChange({ eventName, dynamodb }: DynamoDBRecord): Change {
-  const code = dynamodb?.Keys?.short_code?.S ?? '';
-  const fault = codeFault(code);
+  const key = (dynamodb?.Keys?.short_code?.S ?? '') as LinkKey;
+  const fault = keyFault(key);
   if (fault) return { fault: `The row's short_code ${fault}.` };
-  if (eventName === 'REMOVE') return { stale: code };
+  if (eventName === 'REMOVE') return { stale: key };
   try {
     const { version } = destinationOf(unmarshall(dynamodb?.NewImage as Record<string, AttributeValue>));
     // Replication may merge a create and its edit into one INSERT, so the event's name alone does not tell.
-    return eventName === 'INSERT' && version === 1 ? {} : { stale: code };
+    return eventName === 'INSERT' && version === 1 ? {} : { stale: key };
   } catch (error) {
-    return { stale: code, fault: error instanceof Error ? error.message : String(error) };
+    return { stale: key, fault: error instanceof Error ? error.message : String(error) };
   }
 }
 

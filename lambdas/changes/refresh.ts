@@ -1,4 +1,5 @@
 import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
+import type { LinkKey } from '../../core/links/id';
 import type { RefreshRequest } from '../../core/wiring/read';
 import { CLIENT_LIMITS, reach, StoreUnavailable } from '../aws/clients';
 
@@ -14,8 +15,8 @@ const client = new LambdaClient({
 });
 
 /** Only the read service is in the VPC, so it does the writing to Valkey. */
-export async function refreshCache(readFunction: string, codes: readonly string[]): Promise<void> {
-  const request: RefreshRequest = { refresh: codes };
+export async function refreshCache(readFunction: string, keys: readonly LinkKey[]): Promise<void> {
+  const request: RefreshRequest = { refresh: keys };
   const command = new InvokeCommand({ FunctionName: readFunction, Payload: JSON.stringify(request) });
   const { FunctionError, Payload } = await reach(STORE, client.send(command));
   if (FunctionError) throw new StoreUnavailable(STORE, new Error(Payload?.transformToString().slice(0, 300)));

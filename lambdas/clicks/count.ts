@@ -49,10 +49,10 @@ export async function countFile(key: string, file: Buffer, { region, links, stat
   let [newest, badLines] = [0, 0];
   for await (const segment of segmentsOf(file)) {
     const id = createHash('sha256').update(`${key}#${segment.index}`).digest('base64url').slice(0, 8);
-    for (const codes of batches([...segment.clicksByCode.keys()])) {
+    for (const codes of batches([...segment.clicksByLink.keys()])) {
       const rows = await outlastThrottling(() => links.getNear(region, codes));
       const additions = rows.flatMap((row) =>
-        row.deleted ? [] : additionsOf(row, segment.clicksByCode.get(row.short_code) as Clicks, id),
+        row.deleted ? [] : additionsOf(row, segment.clicksByLink.get(row.short_code) as Clicks, id),
       );
       for (const batch of batches(additions)) await outlastThrottling(() => stats.add(batch));
     }

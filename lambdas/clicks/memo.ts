@@ -1,16 +1,13 @@
-const MAX_ENTRIES = 20_000;
-const MAX_KEY_LENGTH = 1024;
+import { LRUCache } from 'lru-cache';
 
 /** Remembers what `compute` gave. Visitors choose the keys, so there is a bound on how many and how long. */
-export function memo<T extends NonNullable<unknown> | null>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined) {
-      value = compute(key);
-      if (known.size === MAX_ENTRIES) known.clear();
-      if (key.length <= MAX_KEY_LENGTH) known.set(key, value);
-    }
-    return value;
-  };
+export function memo<T extends NonNullable<unknown>>(compute: (key: string) => T): (key: string) => T {
+  const sizeCalculation = (_value: T, key: string): number => key.length + 1;
+  const known = new LRUCache<string, T>({
+    max: 20_000,
+    maxEntrySize: 1024,
+    sizeCalculation,
+    memoMethod: (key) => compute(key),
+  });
+  return (key) => known.get(key) ?? known.memo(key);
 }

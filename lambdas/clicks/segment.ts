@@ -1,5 +1,6 @@
 import { unescape as decode } from 'node:querystring';
 import { readVisit } from '../../core/codes/code';
+import { DEFAULT_NAMESPACE, keyOf, type LinkKey } from '../../core/links/id';
 import type { LogRecord } from '../../core/stats/access-log';
 import type { Visitor } from '../../core/stats/counts';
 import { linesOf } from './lines';
@@ -22,7 +23,10 @@ export interface Clicks {
 }
 
 /** CloudFront encodes the path as it was sent, so its own escapes are still there after one decoding. */
-const codeOf = memo((logged) => readVisit(decode(logged)).code ?? null);
+const linkAt = memo((logged) => {
+  const { code } = readVisit(decode(logged));
+  return code !== undefined && keyOf({ namespace: DEFAULT_NAMESPACE, code });
+});
 
 function parsed(line: string): Partial<LogRecord> {
   try {
@@ -34,7 +38,7 @@ function parsed(line: string): Partial<LogRecord> {
 
 /** The clicks in a run of lines. */
 export class Segment {
-  readonly clicksByCode = new Map<string, Clicks>();
+  readonly clicksByLink = new Map<LinkKey, Clicks>();
   lines = 0;
   badLines = 0;
   /** The time of the newest request, whether or not it was a click. */
@@ -55,12 +59,12 @@ export class Segment {
     if (time > this.newest) this.newest = time;
 
     // Every other redirect of ours is a 301 or a 307.
-    const code = method === 'GET' && status === '302' ? codeOf(path) : null;
-    if (code === null) return;
-    let clicks = this.clicksByCode.get(code);
+    const key = method === 'GET' && status === '302' && linkAt(path);
+    if (!key) return;
+    let clicks = this.clicksByLink.get(key);
     if (!clicks) {
       clicks = { times: [], visitors: [] };
-      this.clicksByCode.set(code, clicks);
+      this.clicksByLink.set(key, clicks);
     }
     clicks.times.push(time);
     clicks.visitors.push(visitorOf(record));

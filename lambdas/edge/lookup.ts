@@ -1,4 +1,5 @@
 import type { Destination } from '../../core/links/destination';
+import type { LinkKey } from '../../core/links/id';
 import { nearestFirst } from '../../core/regions/nearest';
 import { authoritiesOf } from '../../core/regions/slots';
 import { HEDGE_MS, LOOK_UP_MS } from '../../core/wiring/read';
@@ -39,7 +40,7 @@ class Lookup {
   private wake = (): void => {};
 
   constructor(
-    private readonly code: string,
+    private readonly key: LinkKey,
     private readonly sources: readonly Source[],
     private readonly onFailure: OnFailure,
   ) {
@@ -90,7 +91,7 @@ class Lookup {
     const question = { source, slowAt: Date.now() + patienceMs, isToSuspect: suspects.has(source) };
     if (question.isToSuspect) suspects.add(source);
     this.open.add(question);
-    source.find(this.code).then(
+    source.find(this.key).then(
       (found) => this.answered(question, found),
       (error: unknown) => this.failed(question, error),
     );
@@ -103,7 +104,7 @@ class Lookup {
       this.isOver = this.verdict !== undefined;
       const open = [...this.open];
       if (this.isOver) this.blame(open.slice(0, open.indexOf(question)));
-      // Other replicas are likely to be as far behind, so the owner comes next.
+      // Other replicas are likely to be as far behind, so the writer region comes next.
       this.unasked.sort((a, b) => Number(b.isAuthority) - Number(a.isAuthority));
     }
     this.open.delete(question);
@@ -133,17 +134,17 @@ class Lookup {
 
 /** Finds a link in the nearest source that has it. Gives nothing if there is none, and throws if it cannot tell. */
 export function lookUp(
-  code: string,
+  key: LinkKey,
   here: string,
   { regionMap, linksTable, readFunction }: EdgeSettings,
   onFailure: OnFailure,
 ): Promise<Destination | undefined> {
-  const authorities = authoritiesOf(code, regionMap);
+  const authorities = authoritiesOf(key, regionMap);
   const regions = nearestFirst(
     here,
     regionMap.regions.map(({ region }) => region),
   );
   const sources = regions.map((region) => replica(linksTable, region, authorities.includes(region)));
   if (readFunction && regions[0]) sources.unshift(readService(readFunction, regions[0]));
-  return new Lookup(code, sources, onFailure).run();
+  return new Lookup(key, sources, onFailure).run();
 }

@@ -1,6 +1,13 @@
 import type { CloudFrontHeaders, CloudFrontResultResponse } from 'aws-lambda';
-import { cacheControl } from '../../core/links/resolve';
 import { type PageStatus, page } from './pages';
+
+/**
+ * Browsers ignore `s-maxage` and keep no 302 unasked, so this binds CloudFront alone. Adding `max-age=0` would turn
+ * its request collapsing off. Without `stale-if-error=0` it would serve an expired link during an outage.
+ */
+function cacheControl(keepSeconds: number): string {
+  return keepSeconds > 0 ? `s-maxage=${keepSeconds}, stale-if-error=0` : 'no-store';
+}
 
 function headersOf(values: Record<string, string>): CloudFrontHeaders {
   const headers: CloudFrontHeaders = {};

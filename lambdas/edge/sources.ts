@@ -1,4 +1,5 @@
 import type { Destination } from '../../core/links/destination';
+import type { LinkKey } from '../../core/links/id';
 import { LOOK_UP_MS, type ReadRequest, type ReadResponse } from '../../core/wiring/read';
 import { callAws, hostOf } from '../aws/signed-call';
 import { readDestination } from '../stores/destination';
@@ -11,7 +12,7 @@ export interface Source {
   readonly isAuthority: boolean;
   /** The read service is not asked twice, since the table behind it can be asked instead. */
   readonly isRetried: boolean;
-  find(code: string): Promise<Destination | undefined>;
+  find(key: LinkKey): Promise<Destination | undefined>;
 }
 
 export function readService(functionName: string, region: string): Source {
@@ -22,8 +23,8 @@ export function readService(functionName: string, region: string): Source {
     host: hostOf('lambda', region),
     isAuthority: false,
     isRetried: false,
-    async find(code) {
-      const payload: ReadRequest = { code };
+    async find(key) {
+      const payload: ReadRequest = { code: key };
       const answer = await callAws<ReadResponse>({ service: 'lambda', region, path, headers, payload }, LOOK_UP_MS);
       return answer.destination ?? undefined;
     },
@@ -36,6 +37,6 @@ export function replica(table: string, region: string, isAuthority: boolean): So
     host: hostOf('dynamodb', region),
     isAuthority,
     isRetried: true,
-    find: (code) => readDestination({ table, region, consistent: isAuthority }, code, LOOK_UP_MS),
+    find: (key) => readDestination({ table, region, consistent: isAuthority }, key, LOOK_UP_MS),
   };
 }

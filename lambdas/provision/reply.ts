@@ -1,8 +1,6 @@
 import { request } from 'node:https';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CloudFormationCustomResourceResponse } from 'aws-lambda';
-
-const ATTEMPTS = 5;
+import retry from 'p-retry';
 
 function put(url: string, body: string): Promise<void> {
   // The URL was signed for an empty content type.
@@ -20,12 +18,5 @@ function put(url: string, body: string): Promise<void> {
 
 /** Tells CloudFormation the outcome. Without it, the deploy would hang until the resource's timeout. */
 export async function reply(url: string, response: CloudFormationCustomResourceResponse): Promise<void> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await put(url, JSON.stringify(response));
-    } catch (error) {
-      if (attempt === ATTEMPTS) throw error;
-      await sleep(500 * attempt);
-    }
-  }
+  await retry(() => put(url, JSON.stringify(response)), { retries: 4, minTimeout: 500, maxTimeout: 2000 });
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Logger } from '@aws-lambda-powertools/logger';
 import { CloudFrontClient, CreateInvalidationCommand } from '@aws-sdk/client-cloudfront';
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
-import { codeFault } from '../../core/codes/code';
+import { keyFault, type LinkKey } from '../../core/links/id';
 import { PurgeBudget } from '../../core/links/purge';
 import type { PurgeMessage } from '../../core/wiring/messages';
 import { purgeSettings } from '../../core/wiring/settings';
@@ -16,10 +16,10 @@ const cloudFront = new CloudFrontClient({
 });
 const budget = new PurgeBudget();
 
-function codesIn({ body }: SQSRecord): readonly string[] | undefined {
+function codesIn({ body }: SQSRecord): readonly LinkKey[] | undefined {
   try {
     const { codes } = JSON.parse(body) as PurgeMessage;
-    return codes.every((code) => !codeFault(code)) ? codes : undefined;
+    return codes.every((key) => !keyFault(key)) ? codes : undefined;
   } catch {
     return undefined;
   }

@@ -1,11 +1,12 @@
 import { type Destination, MalformedRow } from '../../core/links/destination';
+import type { LinkKey } from '../../core/links/id';
 import type { Metrics } from '../aws/metrics';
 import type { DestinationCache } from '../stores/cache';
 
 /** After a failure, visits skip the cache for this long instead of each waiting for it. */
 const REST_MS = 5000;
 
-export type Replica = (code: string, options: { consistent: boolean }) => Promise<Destination | undefined>;
+export type Replica = (key: LinkKey, options: { consistent: boolean }) => Promise<Destination | undefined>;
 
 /** Valkey in front of the region's replica. A failing cache costs time, and never an answer. */
 export class CacheAside {
@@ -18,20 +19,20 @@ export class CacheAside {
     private readonly onCacheFailure: (error: unknown) => void,
   ) {}
 
-  async find(code: string): Promise<Destination | undefined> {
-    const cached = await this.tryCache(() => this.cache.get(code));
+  async find(key: LinkKey): Promise<Destination | undefined> {
+    const cached = await this.tryCache(() => this.cache.get(key));
     this.metrics.add(cached ? 'CacheHits' : 'CacheMisses');
     if (cached) return cached;
-    const stored = await this.replica(code, { consistent: false });
+    const stored = await this.replica(key, { consistent: false });
     // Absence is not cached: a new link must work at once.
-    if (stored) await this.tryCache(() => this.cache.fill(code, stored));
+    if (stored) await this.tryCache(() => this.cache.fill(key, stored));
     return stored;
   }
 
   /** Copies the replica's row into the cache even if the cache has none, so that a slow reader finds the place taken. */
-  refresh(code: string): Promise<void> {
-    return this.cache.replace(code, () =>
-      this.replica(code, { consistent: true }).catch((error: unknown) =>
+  refresh(key: LinkKey): Promise<void> {
+    return this.cache.replace(key, () =>
+      this.replica(key, { consistent: true }).catch((error: unknown) =>
         error instanceof MalformedRow ? undefined : Promise.reject(error),
       ),
     );

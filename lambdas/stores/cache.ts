@@ -1,4 +1,5 @@
 import type { Destination } from '../../core/links/destination';
+import type { LinkKey } from '../../core/links/id';
 import type { Valkey } from '../aws/valkey';
 
 /** An empty text stands for no entry, in what is expected and in what is written. */
@@ -9,7 +10,7 @@ return 1`;
 
 const SWAP_ATTEMPTS = 5;
 
-const keyOf = (code: string): string => `link:${code}`;
+const nameOf = (key: LinkKey): string => `link:${key}`;
 
 /** The previous release reads the same entries during a deploy, and expects the version in front. */
 const entryOf = (destination: Destination): string => `${destination.version} ${JSON.stringify(destination)}`;
@@ -18,7 +19,7 @@ const entryOf = (destination: Destination): string => `${destination.version} ${
  * Destinations in Valkey. Every entry has a TTL, because ElastiCache Serverless evicts no other kind.
  *
  * Versions do not order the writes here. Between regions the last writer wins whatever its version, so after a write
- * by hand outside the owner region, a replica's row can go to a lower one.
+ * by hand outside the writer region, a replica's row can go to a lower one.
  */
 export class DestinationCache {
   constructor(
@@ -26,31 +27,31 @@ export class DestinationCache {
     private readonly entrySeconds: number,
   ) {}
 
-  async get(code: string): Promise<Destination | undefined> {
-    const entry = await this.entry(code);
+  async get(key: LinkKey): Promise<Destination | undefined> {
+    const entry = await this.entry(key);
     return entry === null ? undefined : (JSON.parse(entry.slice(entry.indexOf(' '))) as Destination);
   }
 
   /** Never replaces an entry, so a slow reader cannot bring an old target back. */
-  async fill(code: string, destination: Destination): Promise<void> {
-    await this.valkey.run((cluster) => cluster.set(keyOf(code), entryOf(destination), 'EX', this.entrySeconds, 'NX'));
+  async fill(key: LinkKey, destination: Destination): Promise<void> {
+    await this.valkey.run((cluster) => cluster.set(nameOf(key), entryOf(destination), 'EX', this.entrySeconds, 'NX'));
   }
 
   /**
    * Replaces the entry with what `read` gives, or removes it if that is nothing. It reads again if the entry changed
    * meanwhile, since the other writer may have seen a later row.
    */
-  async replace(code: string, read: () => Promise<Destination | undefined>): Promise<void> {
+  async replace(key: LinkKey, read: () => Promise<Destination | undefined>): Promise<void> {
     for (let attempt = 0; attempt < SWAP_ATTEMPTS; attempt++) {
-      const held = await this.entry(code);
+      const held = await this.entry(key);
       const destination = await read();
       const values = [held ?? '', destination ? entryOf(destination) : '', this.entrySeconds];
-      if (await this.valkey.run((cluster) => cluster.eval(SWAP_IF_UNCHANGED, 1, keyOf(code), ...values))) return;
+      if (await this.valkey.run((cluster) => cluster.eval(SWAP_IF_UNCHANGED, 1, nameOf(key), ...values))) return;
     }
     throw new Error('Others kept writing a cache entry.');
   }
 
-  private entry(code: string): Promise<string | null> {
-    return this.valkey.run((cluster) => cluster.get(keyOf(code)));
+  private entry(key: LinkKey): Promise<string | null> {
+    return this.valkey.run((cluster) => cluster.get(nameOf(key)));
   }
 }

@@ -1,9 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import retry from 'p-retry';
 import { type Addition, type DayRow, withAddition } from '../../core/stats/counts';
 import { StoreUnavailable } from '../aws/clients';
 import { Table } from '../aws/table';
 
-const ATTEMPTS = 20;
+const LOST_RACE = new StoreUnavailable('The stats table', new Error('Others kept writing a row.'));
+const RACES = { retries: 19, minTimeout: 5, maxTimeout: 200, randomize: true };
 
 /** The one row that is no link's. */
 const PROGRESS = { link_id: '(all)', day: 'as_of' };
@@ -57,17 +58,17 @@ export class StatsStore {
   }
 
   /** The counts and the file's id go in one put, so no failure can leave one without the other. */
-  private async addTo(row: DayRow | undefined, addition: Addition, attempt = 1): Promise<void> {
-    const next = withAddition(row, addition);
-    if (!next) return;
-    const condition = row
-      ? { ConditionExpression: 'version = :before', ExpressionAttributeValues: { ':before': row.version } }
-      : { ConditionExpression: 'attribute_not_exists(link_id)' };
-    if (await this.days.put(stored(next), condition)) return;
-    if (attempt === ATTEMPTS) throw new StoreUnavailable('The stats table', new Error('Others kept writing a row.'));
-    await sleep(Math.random() * 20 * attempt);
-    const latest = await this.days.get(keyOf(addition), { consistent: true });
-    return this.addTo(latest && opened(latest), addition, attempt + 1);
+  private addTo(known: DayRow | undefined, addition: Addition): Promise<void> {
+    const put = async (attempt: number): Promise<void> => {
+      const latest = attempt > 1 && (await this.days.get(keyOf(addition), { consistent: true }));
+      const row = latest === false ? known : latest && opened(latest);
+      const next = withAddition(row, addition);
+      const condition = row
+        ? { ConditionExpression: 'version = :before', ExpressionAttributeValues: { ':before': row.version } }
+        : { ConditionExpression: 'attribute_not_exists(link_id)' };
+      if (next && !(await this.days.put(stored(next), condition))) throw LOST_RACE;
+    };
+    return retry(put, { ...RACES, shouldRetry: ({ error }) => error === LOST_RACE });
   }
 
   async erase(linkId: string): Promise<void> {

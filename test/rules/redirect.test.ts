@@ -1,17 +1,27 @@
 import fc from 'fast-check';
 import { destinationOf } from '../../core/links/destination';
-import { answerFor } from '../../core/links/resolve';
+import { resolve } from '../../core/links/resolve';
 import { nearestFirst } from '../../core/regions/nearest';
 import { holds } from '../support/property';
 
 const location = 'https://example.org/';
+const visit = { canonical: true, cacheSeconds: 3600, unknownUrl: null, goneUrl: 'https://example.org/gone' };
+
+test('a link with a guard that this release does not know is a 503, whoever read its row', () => {
+  const guards = ['from-a-later-release'];
+  const read = destinationOf({ version: 1, original_url: location, guards });
+  expect(JSON.stringify(read)).not.toContain(location);
+  for (const link of [read, { version: 1, location, guards }]) {
+    expect(resolve(link, visit, 0)).toEqual({ status: 503, keepSeconds: 0 });
+  }
+});
 
 test('a redirect is given only before its expiry, and is never kept up to it', () => {
   holds(fc.integer({ min: -5000, max: 5_000_000 }), (expires) => {
-    const { status, keepSeconds } = answerFor({ version: 1, location, expires }, 0, 3600);
-    expect(status).toBe(expires > 0 ? 302 : 410);
+    const { status, keepSeconds } = resolve({ version: 1, location, expires }, visit, 0);
+    expect(status).toBe(expires > 0 ? 302 : 307);
     expect(keepSeconds).toBeLessThanOrEqual(3600);
-    if (status === 410) expect(keepSeconds).toBe(5);
+    if (status === 307) expect(keepSeconds).toBe(5);
     else expect(keepSeconds === 0 || keepSeconds * 1000 < expires).toBe(true);
   });
 });

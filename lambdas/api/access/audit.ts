@@ -1,5 +1,5 @@
+import type { Caller } from '../../../core/access/caller';
 import { logger } from '../log';
-import type { Caller } from './authenticate';
 
 type Action = `link.${'create' | 'edit' | 'delete'}` | `key.${'issue' | 'revoke'}`;
 

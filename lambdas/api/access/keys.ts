@@ -61,7 +61,7 @@ export const revokeKey: Handler<'revokeKey'> = async ({ event, caller, services 
   if (!row) throw new Problem('not_found', 'No key has this id.');
   // Also for a key that is revoked here already: the first try may not have reached every region.
   await services.keys.revoke(row, new Date());
-  services.issuedKeys.forget(id);
+  services.issuedKeys.delete(id);
   audit('key.revoke', caller, { key_id: id, owner: row.owner });
   return NO_CONTENT;
 };

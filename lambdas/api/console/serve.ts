@@ -1,16 +1,13 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import { Problem } from '../../../core/api/problem';
 import { type BuiltConsole, CONSOLE_FILE, CONSOLE_PATH, CONSOLE_ROUTES } from '../../../core/wiring/console';
 import { binary, type Reply } from '../http/reply';
-import { remember } from '../remember';
 
-const built = remember(
-  Number.POSITIVE_INFINITY,
-  async (): Promise<BuiltConsole> => JSON.parse(await readFile(join(__dirname, CONSOLE_FILE), 'utf8')),
-);
+/** Read on first use, so that no cold start of the API waits for it. */
+let built: BuiltConsole | undefined;
 
 /** The page holds a key and shares its origin with every link, so the script is named by its hash, not by `'self'`. */
 function policy(scriptHash: string): string {
@@ -30,7 +27,8 @@ function policy(scriptHash: string): string {
 }
 
 async function serve({ pathParameters, headers }: APIGatewayProxyEventV2): Promise<Reply> {
-  const { page, assets, scriptHash } = await built();
+  built ??= JSON.parse(readFileSync(join(__dirname, CONSOLE_FILE), 'utf8')) as BuiltConsole;
+  const { page, assets, scriptHash } = built;
   const name = pathParameters?.asset;
   const file = name ? Object.hasOwn(assets, name) && assets[name] : page;
   if (!file) throw new Problem('not_found', 'The console has no such file. Reload its page.');

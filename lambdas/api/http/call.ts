@@ -1,7 +1,8 @@
-import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import type { MiddlewareObj } from '@middy/core';
+import type { APIGatewayProxyEventV2, Context } from 'aws-lambda';
 import type * as z from 'zod/mini';
+import type { Caller } from '../../../core/access/caller';
 import type { ROUTES, RouteName } from '../../../core/api/routes';
-import type { Caller } from '../access/authenticate';
 import type { Services } from '../services';
 import type { Reply } from './reply';
 
@@ -25,3 +26,16 @@ export interface Call<Name extends RouteName> {
 }
 
 export type Handler<Name extends RouteName> = (call: Call<Name>) => Promise<Reply>;
+
+/** A request to a route that names one link. */
+export type LinkCall = Call<'getUrl' | 'editUrl' | 'deleteUrl' | 'getStats' | 'getQr'>;
+
+/** What a route's middleware has found out so far. */
+export interface CallContext extends Context {
+  readonly services: Services;
+  caller?: Caller;
+  query?: unknown;
+  body?: unknown;
+}
+
+export type Middleware = MiddlewareObj<APIGatewayProxyEventV2, Reply, Error, CallContext>;

@@ -1,6 +1,8 @@
 import { Problem, UnknownOutcome } from '../../../core/api/problem';
 import { StoreUnavailable } from '../../aws/clients';
 import { logger } from '../log';
+import type { Middleware } from './call';
+import { problemReply } from './reply';
 
 function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
@@ -18,3 +20,10 @@ export function problemFor(error: unknown, { isWrite }: { isWrite: boolean }): P
   if (isWrite) return new UnknownOutcome(code, `${message} The request may or may not have taken effect.`);
   return code === 'unavailable' ? new Problem(code, `${message} Try again.`) : problem;
 }
+
+export const errorsAsProblems: Middleware = {
+  onError: (request) => {
+    const isWrite = !['GET', 'HEAD'].includes(request.event.requestContext.http.method);
+    request.response = problemReply(problemFor(request.error, { isWrite }));
+  },
+};

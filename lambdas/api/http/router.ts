@@ -1,21 +1,26 @@
 import { unescape as decode } from 'node:querystring';
-import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import middy from '@middy/core';
+import type { APIGatewayProxyEventV2, Context } from 'aws-lambda';
 import { Problem } from '../../../core/api/problem';
 import { ROUTES, type Route, type RouteName } from '../../../core/api/routes';
-import { authenticate, type Caller } from '../access/authenticate';
+import { authentication } from '../access/authenticate';
 import { createKey, getIdentity, listKeys, revokeKey } from '../access/keys';
+import { rateLimit } from '../access/rate-limit';
 import { consoleReply } from '../console/serve';
 import { createUrls } from '../links/batch';
+import { deleteUrl, editUrl } from '../links/change';
+import { createUrl } from '../links/create';
 import { listUrls } from '../links/list';
 import { getQr } from '../links/qr';
-import { createUrl, deleteUrl, editUrl, getUrl } from '../links/read';
+import { getUrl } from '../links/read';
 import type { Services } from '../services';
 import { getStats } from '../stats/link-stats';
 import { getHealth, getOpenApi } from './about';
-import { readJson } from './body';
-import type { Call, Handler } from './call';
+import type { Call, CallContext, Handler } from './call';
 import type { Reply } from './reply';
-import { validate, validateQuery } from './validate';
+import { validation } from './validate';
+
+type Event = APIGatewayProxyEventV2;
 
 const HANDLERS: { [Name in RouteName]: Handler<Name> } = {
   createUrl,
@@ -54,42 +59,36 @@ function routesAt(path: string): { name: RouteName; method: string; pathParamete
   });
 }
 
+/** Runs a route's handler behind the middleware that the route asks for. */
+function serve<Name extends RouteName>(name: Name, event: Event, context: CallContext): Promise<Reply> {
+  const route: Route = ROUTES[name];
+  // The function's own chain watches the time.
+  const chain = middy<Event, Reply, Error, CallContext>({ timeoutEarlyInMillis: 0 });
+  if (route.scope) chain.use(authentication(route));
+  // A batch counts its links instead.
+  if (name !== 'createUrls') chain.use(rateLimit);
+  chain.use(validation(route));
+  return chain.handler((_, { services, caller, query, body }) =>
+    HANDLERS[name]({ event, services, caller, query, body } as Call<Name>),
+  )(event, context);
+}
+
 /** API Gateway's `$default` route brings what no other route matched. A HEAD is a GET, whose body the gateway drops. */
-function unrouted(event: APIGatewayProxyEventV2, services: Services): Promise<Reply> {
+function serveUnrouted(event: Event, context: CallContext): Promise<Reply> {
   const routes = routesAt(event.rawPath);
   if (routes.length === 0) throw new Problem('not_found', 'The API has no such path.');
   const get = routes.find(({ method }) => method === 'GET');
   if (get && event.requestContext.http.method === 'HEAD') {
-    return dispatch(get.name, { ...event, pathParameters: get.pathParameters }, services);
+    return serve(get.name, { ...event, pathParameters: get.pathParameters }, context);
   }
   const allow = [...new Set(routes.flatMap(({ method }) => (method === 'GET' ? ['GET', 'HEAD'] : method)))].join(', ');
   throw new Problem('method_not_allowed', `This path takes only ${allow}.`, { allow });
 }
 
-async function admit(name: RouteName, event: APIGatewayProxyEventV2, services: Services): Promise<Caller | undefined> {
-  const { scope, method, path }: Route = ROUTES[name];
-  if (!scope) return undefined;
-  const caller = await authenticate(event.headers.authorization, services);
-  if (scope !== 'any') caller.require(scope, `${method} ${path}`);
-  // A batch counts its links instead.
-  if (name !== 'createUrls' && !(await services.rateLimiter.take(caller, 1))) throw services.rateLimiter.refusal();
-  return caller;
-}
-
-async function dispatch<Name extends RouteName>(
-  name: Name,
-  event: APIGatewayProxyEventV2,
-  services: Services,
-): Promise<Reply> {
-  const spec: Route = ROUTES[name];
-  const caller = await admit(name, event, services);
-  const query = spec.query && validateQuery(spec.query, event.rawQueryString);
-  const body = spec.body && validate(spec.body, readJson(event));
-  return HANDLERS[name]({ event, services, caller, query, body } as Call<Name>);
-}
-
-export async function route(event: APIGatewayProxyEventV2, services: Services): Promise<Reply> {
-  const name = BY_ROUTE_KEY.get(event.routeKey);
-  if (name) return dispatch(name, event, services);
-  return (await consoleReply(event)) ?? unrouted(event, services);
-}
+export const routerFor =
+  (services: Services) =>
+  async (event: Event, lambdaContext: Context): Promise<Reply> => {
+    const context = { ...lambdaContext, services };
+    const name = BY_ROUTE_KEY.get(event.routeKey);
+    return name ? serve(name, event, context) : ((await consoleReply(event)) ?? serveUnrouted(event, context));
+  };

@@ -1,5 +1,8 @@
 import type * as z from 'zod/mini';
 import { Problem } from '../../../core/api/problem';
+import type { Route } from '../../../core/api/routes';
+import { readJson } from './body';
+import type { Middleware } from './call';
 
 type Issue = z.core.$ZodIssue;
 
@@ -39,7 +42,7 @@ export function validate<T>(schema: z.ZodMiniType<T>, value: unknown, whole = 'T
 }
 
 /** Reads the raw query, because API Gateway's parsed one joins a repeated parameter with commas. */
-export function validateQuery<T>(schema: z.ZodMiniType<T>, rawQuery: string): T {
+function validateQuery<T>(schema: z.ZodMiniType<T>, rawQuery: string): T {
   const parameters = new URLSearchParams(rawQuery);
   const entries = [...parameters].map(([name, text]) => {
     if (parameters.getAll(name).length > 1) {
@@ -50,3 +53,11 @@ export function validateQuery<T>(schema: z.ZodMiniType<T>, rawQuery: string): T 
   // A form sends its empty fields too.
   return validate(schema, Object.fromEntries(entries.filter(([, value]) => value !== '')), 'The query');
 }
+
+/** Checks a request's query and body against its route's schemas. */
+export const validation = ({ query, body }: Route): Middleware => ({
+  before({ event, context }) {
+    context.query = query && validateQuery(query, event.rawQueryString);
+    context.body = body && validate(body, readJson(event));
+  },
+});

@@ -1,5 +1,6 @@
 import { Problem } from '../../../core/api/problem';
 import { type BatchResult, CreateRequest } from '../../../core/api/schemas';
+import type { LinkKey } from '../../../core/links/id';
 import type { Actor, Handler } from '../http/call';
 import { problemFor } from '../http/failure';
 import { json, problemBody } from '../http/reply';
@@ -7,7 +8,7 @@ import { validate } from '../http/validate';
 import { idempotencyKeyIn, WriteRequest } from '../writes/request';
 import { type Created, createLink } from './create';
 import { importLink } from './import';
-import { present } from './present';
+import { present } from './read';
 
 const WIDTH = 16;
 
@@ -52,7 +53,7 @@ async function admitted(count: number, batch: WriteRequest, { caller, services }
   const paid = Math.min(count, (batch.plan?.counted ?? 0) + 1);
   const counted = paid + (await rateLimiter.take(caller, count - paid));
   // This also ties the key to this body. Each link has a record of its own.
-  await batch.propose({ short_code: '', link_id: '', status: 200, counted });
+  await batch.propose({ short_code: '' as LinkKey, link_id: '', status: 200, counted });
   return counted;
 }
 

@@ -1,32 +1,53 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../../../core/api/problem';
-import type { EditRequest } from '../../../core/api/schemas';
-import { parseExpiry } from '../../../core/api/time';
-import { codeFault } from '../../../core/codes/code';
-import { type LinkRow, type Row, tagsField, targetFields } from '../../../core/links/row';
+import { ADMIN_FIELDS, checkContent, FIELD_NAMES, type FieldName, storedChange } from '../../../core/links/fields';
+import { hasUnknownGuard } from '../../../core/links/guards';
+import { type LinkRow, type Row, revives, tombstoneOf } from '../../../core/links/row';
 import { following } from '../../../core/links/writes';
-import type { Caller } from '../access/authenticate';
-import type { Actor, Call } from '../http/call';
+import { audit } from '../access/audit';
+import type { Call, Handler } from '../http/call';
+import { NO_CONTENT } from '../http/reply';
 import { idempotencyKeyIn, WriteRequest } from '../writes/request';
-import { type Decide, type Outcome, writeOnce } from '../writes/write-once';
-import { acceptedTarget } from './draft';
+import { type Decide, linkOf, type Outcome, writeOnce } from '../writes/write-once';
+import { etagOf, keyIn, linkReply, visibleLink } from './read';
 
-export const etagOf = (row: Row): string => `"${row.version}"`;
+export const editUrl: Handler<'editUrl'> = async (call) => {
+  const { body, caller, services } = call;
+  for (const name of ADMIN_FIELDS) if (body[name] !== undefined) caller.require('admin', name);
+  let fields: FieldName[] = [];
 
-function checkedCode(typed: string): string {
-  const code = typed.normalize('NFC');
-  const fault = codeFault(code);
-  if (fault) throw new Problem('not_found', `short_code ${fault}, so no link has it.`);
-  return code;
-}
+  const outcome = await changeLink(call, async (before) => {
+    const after = await edited(before, call);
+    fields = FIELD_NAMES.filter((name) => !isDeepStrictEqual(before[name], after[name]));
+    return fields.length > 0 ? after : before;
+  });
+  const link = visibleLink(linkOf(outcome), caller);
+  if (outcome.written) {
+    const { short_code, disabled = false, blocked = false } = link;
+    audit('link.edit', caller, { short_code, fields, disabled, blocked });
+  }
+  return linkReply(200, link, services);
+};
 
-/** Another owner's link is as unknown as one that never was. */
-export function visibleLink(row: Row | undefined, caller: Caller): LinkRow {
-  if (row && !row.deleted && caller.sees(row)) return row;
-  throw new Problem('not_found', 'No link has this short_code.');
-}
+export const deleteUrl: Handler<'deleteUrl'> = async (call) => {
+  const { written } = await changeLink(call, tombstoneOf);
+  if (written) audit('link.delete', call.caller, { short_code: written.short_code });
+  return NO_CONTENT;
+};
 
-export async function findLink(typedCode: string, { caller, services }: Actor): Promise<LinkRow> {
-  return visibleLink(await services.links.get(checkedCode(typedCode)), caller);
+async function edited(link: LinkRow, { body, caller, services }: Call<'editUrl'>): Promise<LinkRow> {
+  // Otherwise the owner could change what an admin is about to unblock.
+  if (link.blocked && !caller.isAdmin) throw new Problem('link_blocked', 'An admin has blocked this link.');
+  const change = storedChange(body);
+  const after = { ...link, ...change };
+  if (hasUnknownGuard(link) && !(after.disabled || after.blocked)) {
+    throw new Problem('unavailable', 'A later release has restricted this link, so this one can only take it down.');
+  }
+  const policy = await services.targetPolicy();
+  checkContent(change, { ...policy, now: Date.now() });
+  // Its host may have been denied since the target was set.
+  if (revives(link, after)) checkContent(after, policy);
+  return after;
 }
 
 function requireMatch(ifMatch: string, row: LinkRow): void {
@@ -37,15 +58,14 @@ function requireMatch(ifMatch: string, row: LinkRow): void {
 }
 
 /** Writes what `change` makes of a link, unless that is the link itself. It is asked again if another write wins. */
-export async function changeLink(
-  typedCode: string,
+async function changeLink(
   call: Call<'editUrl' | 'deleteUrl'>,
   change: (link: LinkRow) => Row | Promise<Row>,
 ): Promise<Outcome> {
   const { event, body, caller, services } = call;
-  const code = checkedCode(typedCode);
+  const key = keyIn(call);
   const ifMatch = event.headers['if-match'];
-  const request = await WriteRequest.open(idempotencyKeyIn(event.headers), [event.routeKey, code, ifMatch, body], call);
+  const request = await WriteRequest.open(idempotencyKeyIn(event.headers), [event.routeKey, key, ifMatch, body], call);
 
   const decide: Decide = async (row) => {
     // The request is for the link that it first met, not for one that has taken over the alias since.
@@ -57,20 +77,5 @@ export async function changeLink(
     const stamp = { updated_at: new Date().toISOString(), write_id: request.id };
     return { status: 200, write: following(link, { ...changed, ...stamp }) };
   };
-  return writeOnce(request, services.links, decide, code);
-}
-
-/** The fields that an edit sets. `undefined` removes one. */
-export async function fieldsOf(edit: EditRequest, { services }: Actor): Promise<Partial<LinkRow>> {
-  const { original_url, expires_at, title, tags, disabled, blocked } = edit;
-  return {
-    ...(original_url !== undefined && targetFields(await acceptedTarget(original_url, services))),
-    ...(expires_at !== undefined && {
-      expires_at: expires_at === null ? undefined : parseExpiry(expires_at, Date.now()),
-    }),
-    ...(title !== undefined && { title: title || undefined }),
-    ...(tags !== undefined && { tags: tagsField(tags) }),
-    ...(disabled !== undefined && { disabled: disabled || undefined }),
-    ...(blocked !== undefined && { blocked: blocked || undefined }),
-  };
+  return writeOnce(request, services.links, decide, key);
 }

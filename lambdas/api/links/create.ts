@@ -1,6 +1,8 @@
 import type { CreateRequest } from '../../../core/api/schemas';
 import { parseAlias } from '../../../core/codes/code';
 import { hashInputs, isSameLink } from '../../../core/codes/hash-code';
+import { storedContent } from '../../../core/links/fields';
+import { DEFAULT_NAMESPACE, idOf } from '../../../core/links/id';
 import { type Draft, type LinkRow, type Row, rowOf } from '../../../core/links/row';
 import { following } from '../../../core/links/writes';
 import { audit } from '../access/audit';
@@ -11,16 +13,58 @@ import {
   hashCandidates,
   randomCandidates,
 } from '../codes/candidates';
-import type { Actor } from '../http/call';
+import type { Actor, Handler } from '../http/call';
 import type { Services } from '../services';
-import type { WriteRequest } from '../writes/request';
+import { idempotencyKeyIn, WriteRequest } from '../writes/request';
 import { type Decide, linkOf, writeOnce } from '../writes/write-once';
-import { asRequested, draftOf } from './draft';
+import { draftOf } from './draft';
+import { linkReply } from './read';
+
+export const createUrl: Handler<'createUrl'> = async (call) => {
+  const request = await WriteRequest.open(idempotencyKeyIn(call.event.headers), call.body, call);
+  const { status, row } = await createLink(call.body, request, call);
+  return linkReply(status, row, call.services);
+};
 
 export interface Created {
   /** 200 where an existing link is returned. */
   readonly status: 200 | 201;
   readonly row: LinkRow;
+}
+
+/** Takes the first free code. A writer region that cannot be reached ends the attempt: it might hold the same link. */
+export async function createLink(body: CreateRequest, request: WriteRequest, actor: Actor): Promise<Created> {
+  const { caller, services } = actor;
+  let decide: Decide | undefined;
+  // The body is checked only if there is something left to do: its expiry may have passed since it was first sent.
+  const outcome = await writeOnce(request, services.links, async (holder, open) => {
+    decide ??= stepsFor(await draftOf(body, request.id, actor), body, actor);
+    return decide(holder, open);
+  });
+  const link = linkOf(outcome);
+  if (outcome.written) audit('link.create', caller, { short_code: link.short_code, owner: link.created_by });
+
+  const { status, version = 1 } = outcome;
+  if (link.version === version || (caller.may('read') && caller.sees(link))) return { status, row: link };
+  // A key that may not read gets the link as it was made, not what has become of it.
+  return { status, row: { ...link, ...storedContent(body), updated_at: link.created_at, version } };
+}
+
+/** What to do next, given the row that holds the code tried last, if any does. */
+function stepsFor(checked: Draft, body: CreateRequest, actor: Actor): Decide {
+  const nextCode = candidatesFor(checked, body, actor.services);
+  const nextId = async (taken?: Row) => ({ namespace: DEFAULT_NAMESPACE, code: await nextCode(taken) });
+  return async (holder, open) => {
+    const draft = { ...checked, link_id: open?.link_id ?? checked.link_id };
+    if (!holder) return { status: 201, write: rowOf(draft, open ? idOf(open.short_code) : await nextId()) };
+    if (mayReuse(holder, draft, actor)) {
+      const reused = rowOf({ ...draft, reused_at: new Date().toISOString() }, idOf(holder.short_code));
+      return { status: 201, write: following(holder, reused) };
+    }
+    if (draft.strategy === 'hash' && !holder.deleted && isSameLink(holder, draft, Date.now())) return { keep: holder };
+    if (draft.strategy) actor.services.metrics.report('CodeCollisions');
+    return { status: 201, write: rowOf(draft, await nextId(holder)) };
+  };
 }
 
 function candidatesFor(draft: Draft, { alias, length }: CreateRequest, services: Services): Candidates {
@@ -44,38 +88,4 @@ function mayReuse(holder: Row, draft: Draft, { caller }: Actor): boolean {
   // It retargets a code that may be in print, which a key that only creates must not be able to do.
   caller.require('update', 'Using a deleted alias again');
   return true;
-}
-
-/** What to do about the row, if any, that has the code tried last. */
-async function stepsFor(body: CreateRequest, request: WriteRequest, actor: Actor): Promise<Decide> {
-  const checked = await draftOf(body, request.id, actor);
-  const nextCode = candidatesFor(checked, body, actor.services);
-  return async (holder, open) => {
-    const draft = { ...checked, link_id: open?.link_id ?? checked.link_id };
-    if (!holder) return { status: 201, write: rowOf(draft, open?.short_code ?? (await nextCode())) };
-    if (mayReuse(holder, draft, actor)) {
-      const reused = rowOf({ ...draft, reused_at: new Date().toISOString() }, holder.short_code);
-      return { status: 201, write: following(holder, reused) };
-    }
-    if (draft.strategy === 'hash' && !holder.deleted && isSameLink(holder, draft, Date.now())) return { keep: holder };
-    if (draft.strategy) actor.services.metrics.report('CodeCollisions');
-    return { status: 201, write: rowOf(draft, await nextCode(holder)) };
-  };
-}
-
-/** Claims the first free candidate. An owner that cannot be reached ends the attempt: it might hold the same link. */
-export async function createLink(body: CreateRequest, request: WriteRequest, actor: Actor): Promise<Created> {
-  const { caller, services } = actor;
-  let steps: Decide | undefined;
-  // The body is checked only if there is something left to do: its expiry may have passed since it was first sent.
-  const outcome = await writeOnce(request, services.links, async (holder, open) => {
-    steps ??= await stepsFor(body, request, actor);
-    return steps(holder, open);
-  });
-  const link = linkOf(outcome);
-  if (outcome.written) audit('link.create', caller, { short_code: link.short_code, owner: link.created_by });
-
-  const { status, version = 1 } = outcome;
-  const mayShow = link.version === version || (caller.may('read') && caller.sees(link));
-  return { status, row: mayShow ? link : asRequested(link, body, version) };
 }

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Caller } from '../../../core/access/caller';
 import { Problem } from '../../../core/api/problem';
 import type { CreateRequest } from '../../../core/api/schemas';
 import { parseAlias } from '../../../core/codes/code';
 import { importInputs, normalisedUrl } from '../../../core/codes/hash-code';
+import { DEFAULT_NAMESPACE, type LinkKey } from '../../../core/links/id';
 import { type Draft, type LinkRow, type Row, rowOf } from '../../../core/links/row';
 import { audit } from '../access/audit';
-import type { Caller } from '../access/authenticate';
 import { aliasCandidates, hashCandidates } from '../codes/candidates';
 import type { Actor } from '../http/call';
 import type { WriteRequest } from '../writes/request';
@@ -49,9 +50,9 @@ export async function importLink(
   const decide: Decide = async (holder) =>
     holder && isEarlierImport(holder, draft, caller)
       ? { keep: existing(holder, draft, caller) }
-      : { status: 201, write: rowOf(draft, await nextCode(holder)) };
+      : { status: 201, write: rowOf(draft, { namespace: DEFAULT_NAMESPACE, code: await nextCode(holder) }) };
 
-  const get = (code: string) => services.links.get(code);
+  const get = (key: LinkKey) => services.links.get(key);
   const pretence = { get, put: async (row: Row) => (await get(row.short_code)) ?? row };
   const outcome = await writeOnce(request, preview ? pretence : services.links, decide);
   const row = linkOf(outcome);

@@ -3,11 +3,12 @@ import { domainToUnicode } from 'node:url';
 import { openCursor, sealCursor } from '../../../core/api/cursor';
 import { DEFAULT_PAGE } from '../../../core/api/limits';
 import type { Link, LinkPage, ListQuery } from '../../../core/api/schemas';
+import { idOf } from '../../../core/links/id';
 import type { LinkRow } from '../../../core/links/row';
 import type { Handler } from '../http/call';
 import { json } from '../http/reply';
 import type { Services } from '../services';
-import { present } from './present';
+import { present } from './read';
 
 /** How many links a page with a filter looks at. */
 const SEARCH_BUDGET = 500;
@@ -33,7 +34,10 @@ function spellingsOf({ original_url, location = original_url }: LinkRow): string
 
 function matches(row: LinkRow, { tag, q }: ListQuery): boolean {
   if (tag !== undefined && !row.tags?.includes(tag)) return false;
-  return !q || [row.short_code, row.title ?? '', ...spellingsOf(row)].some((text) => folded(text).includes(folded(q)));
+  return (
+    !q ||
+    [idOf(row.short_code).code, row.title ?? '', ...spellingsOf(row)].some((text) => folded(text).includes(folded(q)))
+  );
 }
 
 /** The page, and where the next one starts if there is one. */

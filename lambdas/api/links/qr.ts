@@ -1,11 +1,9 @@
 import type { Handler } from '../http/call';
 import { binary } from '../http/reply';
-import { findLink } from './change';
-import { present } from './present';
-import { codeIn } from './read';
+import { findLink, present } from './read';
 
 export const getQr: Handler<'getQr'> = async (call) => {
-  const { short_url } = await present(await findLink(codeIn(call.event), call), call.services);
+  const { short_url } = await present(await findLink(call), call.services);
   // The encoder builds its tables as it loads, which other routes' cold starts need not wait for.
   const { qrPng, qrSvg } = await import('./qr-image');
   return call.query.format === 'png'

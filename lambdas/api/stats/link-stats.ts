@@ -4,8 +4,7 @@ import { parseDay } from '../../../core/api/time';
 import { type Breakdown, sumOf } from '../../../core/stats/counts';
 import type { Handler } from '../http/call';
 import { json } from '../http/reply';
-import { findLink } from '../links/change';
-import { codeIn } from '../links/read';
+import { findLink } from '../links/read';
 
 const listed = (breakdown: Breakdown): Stats['by_day'] => breakdown.map(([key, clicks]) => ({ key, clicks }));
 
@@ -14,7 +13,7 @@ export const getStats: Handler<'getStats'> = async (call) => {
   const from = call.query.from && parseDay('from', call.query.from);
   const to = call.query.to && parseDay('to', call.query.to);
   if (from && to && from > to) throw new Problem('invalid_time', 'from is later than to.');
-  const link = await findLink(codeIn(call.event), call);
+  const link = await findLink(call);
   if (!stats) throw new Problem('stats_disabled', 'This deployment counts no clicks: its analytics prop is false.');
 
   // The time comes first, so that the counts are never older than it says.

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem, type ProblemCode, UnknownOutcome } from '../../../core/api/problem';
+import type { LinkKey } from '../../../core/links/id';
 import type { LinkRow, Row } from '../../../core/links/row';
 import { fateOf, isDeletedSince, lastWrite, ownWrite, type Plan } from '../../../core/links/writes';
 import type { LinkStore } from '../../stores/links';
@@ -55,9 +56,9 @@ function openPlan({ plan, plannedAt }: WriteRequest, row: Row | undefined): Plan
   throw new UnknownOutcome('outcome_unknown', `${detail} Read the link to see how it stands.`);
 }
 
-function planOf(step: Step | Problem, code: string): Plan {
+function planOf(step: Step | Problem, key: LinkKey): Plan {
   if (step instanceof Problem) {
-    return { short_code: code, link_id: randomId(), status: 200, refusal: { code: step.code, detail: step.message } };
+    return { short_code: key, link_id: randomId(), status: 200, refusal: { code: step.code, detail: step.message } };
   }
   const { short_code, link_id, version } = 'keep' in step ? step.keep : step.write;
   return 'keep' in step ? { short_code, link_id, status: 200 } : { short_code, link_id, version, status: step.status };
@@ -68,16 +69,16 @@ function planOf(step: Step | Problem, code: string): Plan {
  * planned version of one row, and the row remembers who wrote its recent versions. So a put whose answer was lost can be
  * told from one that lost a race, and only the second is tried anew.
  *
- * `code` is the row to start from. A create has none: it puts first, and reads only if its code is taken.
+ * `key` names the row to start from. A create has none: it puts first, and reads only if its code is taken.
  */
 export async function writeOnce(
   request: WriteRequest,
   links: Pick<LinkStore, 'get' | 'put'>,
   decide: Decide,
-  code?: string,
+  key?: LinkKey,
 ): Promise<Outcome> {
   const read = (): Promise<Row | undefined> | undefined => {
-    const at = request.plan?.short_code ?? code;
+    const at = request.plan?.short_code ?? key;
     return at === undefined ? undefined : links.get(at);
   };
   await request.recall();
@@ -90,7 +91,7 @@ export async function writeOnce(
     const step = await decide(row, open).catch((error: unknown) =>
       error instanceof Problem && FINAL.includes(error.code) && !open ? error : Promise.reject(error),
     );
-    if (!open && !(await request.propose(planOf(step, row?.short_code ?? code ?? '')))) {
+    if (!open && !(await request.propose(planOf(step, (row?.short_code ?? key) as LinkKey)))) {
       row = await read();
       continue;
     }

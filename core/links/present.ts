@@ -1,0 +1,21 @@
+import type { Link } from '../api/schemas';
+import { canonicalPath } from '../codes/code';
+import { shownContent } from './fields';
+import { idOf } from './id';
+import { type LinkRow, statusOf } from './row';
+
+/** A link as the API shows it. */
+export function presentLink(row: LinkRow, origin: string, now: number): Link {
+  const { code } = idOf(row.short_code);
+  return {
+    short_code: code,
+    short_url: `${origin}${canonicalPath(code)}`,
+    status: statusOf(row, now),
+    ...shownContent(row),
+    created_at: row.created_at,
+    updated_at: row.updated_at,
+    created_by: row.created_by,
+    key_id: row.key_id,
+    imported_clicks: row.imported_clicks ?? 0,
+  };
+}

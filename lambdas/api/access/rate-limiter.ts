@@ -1,0 +1,50 @@
+import type { Caller } from '../../../core/access/caller';
+import { Problem } from '../../../core/api/problem';
+import type { RateLimitSettings } from '../../../core/wiring/settings';
+import type { AllowanceStore } from '../../stores/allowance';
+
+const WINDOW_MS = 60_000;
+
+/** An instance leases a fiftieth of the limit at a time, so that is the most it can leave unused. */
+const BLOCKS = 50;
+
+/**
+ * A limit for each key, region and clock minute. Instances lease allowance in blocks, so few requests cost a table
+ * call. A key never gets more than its limit.
+ */
+export class RateLimiter {
+  private windowEnd = 0;
+  private readonly held = new Map<string, { left: number; exhausted: boolean }>();
+
+  constructor(
+    private readonly store: AllowanceStore,
+    private readonly settings: RateLimitSettings | null,
+  ) {}
+
+  /** Takes up to `wanted` from the caller's allowance, and gives how many it got. */
+  async take(caller: Caller, wanted: number): Promise<number> {
+    if (!this.settings || (caller.isAdmin && !this.settings.includeAdmins)) return wanted;
+    const windowEnd = (Math.floor(Date.now() / WINDOW_MS) + 1) * WINDOW_MS;
+    if (windowEnd !== this.windowEnd) this.held.clear();
+    this.windowEnd = windowEnd;
+
+    const held = this.held.get(caller.keyId) ?? { left: 0, exhausted: false };
+    this.held.set(caller.keyId, held);
+    if (held.left < wanted && !held.exhausted) {
+      const { perMinute } = this.settings;
+      const block = Math.max(wanted - held.left, Math.ceil(perMinute / BLOCKS));
+      const leased = await this.store.lease(caller.keyId, windowEnd, block);
+      held.left += Math.max(0, block - Math.max(0, leased - perMinute));
+      held.exhausted = leased >= perMinute;
+    }
+    const granted = Math.min(wanted, held.left);
+    held.left -= granted;
+    return granted;
+  }
+
+  refusal(): Problem {
+    const seconds = Math.max(1, Math.ceil((this.windowEnd - Date.now()) / 1000));
+    const detail = `The key is over its limit of ${this.settings?.perMinute} a minute in this region.`;
+    return new Problem('rate_limited', detail, { 'retry-after': String(seconds) });
+  }
+}
