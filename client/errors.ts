@@ -6,6 +6,9 @@ export class ShortstackError extends Error {
 
   /** True when the call was a write that may have taken effect all the same. */
   outcomeUnknown = false;
+
+  /** For a write: give this as `idempotencyKey` to repeat the call without a second effect. */
+  idempotencyKey?: string;
 }
 
 /** The deployment said no. */

@@ -70,12 +70,13 @@ function wasNeverSent(error: unknown): boolean {
     : (errors?.every(wasNeverSent) ?? ['connect', 'getaddrinfo'].includes(syscall ?? ''));
 }
 
-/** Answers that a region gives only after it has looked for the earlier attempts that it took. */
-const VERDICTS = ['not_found', 'alias_taken', 'stale_version', 'link_blocked', 'link_deleted', 'key_revoked'];
+/** Answers that tell of an earlier attempt which took effect. */
+const UNDONE_SINCE = ['link_deleted', 'key_revoked'];
 
 /** A failure says nothing about an earlier attempt whose answer was lost, unless it is that region's verdict. */
 function admitDoubt(error: ShortstackError, { at, inDoubt }: Progress): void {
-  const isVerdict = error instanceof ApiError && VERDICTS.includes(error.code);
+  const isVerdict =
+    error instanceof ApiError && (error.problem.outcome === 'none' || UNDONE_SINCE.includes(error.code));
   if (error.outcomeUnknown || ![...inDoubt].some((each) => !(isVerdict && each === at))) return;
   error.outcomeUnknown = true;
   error.message += ' The request may or may not have taken effect.';
@@ -122,7 +123,9 @@ export class Transport {
       } catch (error) {
         const mayPass = error instanceof ConnectionError || (error instanceof ApiError && isPassing(error.status));
         if (mayPass && (await this.recover(error, progress, request))) continue;
-        if (method !== 'GET' && error instanceof ShortstackError) admitDoubt(error, progress);
+        if (method === 'GET' || !(error instanceof ShortstackError)) throw error;
+        error.idempotencyKey = idempotencyKey;
+        admitDoubt(error, progress);
         throw error;
       }
     }

@@ -1,4 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
+import { ApiError } from '../../client/errors';
 import { randomKey } from '../../client/transport';
 import type { Link } from '../../core/api/schemas';
 import { formatTarget } from '../format';
@@ -40,15 +41,19 @@ export function Shorten({ onCreate }: { onCreate(link: Link): void }) {
   const [alias, setAlias] = useState('');
   const [made, setMade] = useState<Link>();
   const action = useAction();
-  // Sending the same form again after a lost answer must not make a second link.
-  const idempotencyKey = useMemo(randomKey, [draft, alias]);
+  // Sending the same form again after a lost answer must not make a second link. After a refusal it is a new request.
+  const [refusals, setRefusals] = useState(0);
+  const idempotencyKey = useMemo(randomKey, [draft, alias, refusals]);
   const change = (fields: Partial<Draft>): void => setDraft((current) => ({ ...current, ...fields }));
 
   const create = async (): Promise<void> => {
     // Or the last link could be copied in the belief that it is this one.
     setMade(undefined);
     const request = { ...changesBetween(EMPTY_DRAFT, draft), original_url: draft.url, alias: alias.trim() || null };
-    const link = await client.createUrl(request, { idempotencyKey });
+    const link = await client.createUrl(request, { idempotencyKey }).catch((error: unknown) => {
+      if (error instanceof ApiError && !error.outcomeUnknown) setRefusals(refusals + 1);
+      throw error;
+    });
     setDraft(EMPTY_DRAFT);
     setAlias('');
     setMade(link);

@@ -34,6 +34,8 @@ export class Problem extends Error {
   override readonly name = 'Problem';
   readonly status: number;
   readonly headers: Readonly<Record<string, string>>;
+  /** For a write: `unknown` if it may have taken effect, and `none` if no repeat of it has or will. */
+  outcome?: 'unknown' | 'none';
 
   constructor(
     readonly code: ProblemCode,
@@ -44,7 +46,9 @@ export class Problem extends Error {
     this.status = PROBLEM_STATUS[code];
     this.headers = this.status === 503 ? { 'retry-after': '1', ...headers } : headers;
   }
-}
 
-/** A failure after which nobody can say whether the write was made. */
-export class UnknownOutcome extends Problem {}
+  withOutcome(outcome: Problem['outcome']): this {
+    this.outcome = outcome;
+    return this;
+  }
+}

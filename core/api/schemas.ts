@@ -133,7 +133,12 @@ export const ProblemBody = z.object({
   code: noted(z.enum(Object.keys(PROBLEM_STATUS)), 'Stable. More may be added.'),
   detail: noted(z.string(), 'Names the field and the cause.'),
   retry_after: z.optional(noted(z.int(), 'Seconds, as in the Retry-After header.')),
-  outcome: z.optional(noted(z.literal('unknown'), 'Set where a write may or may not have taken effect.')),
+  outcome: z.optional(
+    noted(
+      z.enum(['unknown', 'none']),
+      'unknown: the write may have taken effect. none: no request with this Idempotency-Key has, in this region.',
+    ),
+  ),
 });
 export type ProblemBody = z.infer<typeof ProblemBody>;
 

@@ -1,4 +1,4 @@
-import { Problem, UnknownOutcome } from '../../../core/api/problem';
+import { Problem } from '../../../core/api/problem';
 import { StoreUnavailable } from '../../aws/clients';
 import { logger } from '../log';
 import type { Middleware } from './call';
@@ -17,7 +17,8 @@ export function problemFor(error: unknown, { isWrite }: { isWrite: boolean }): P
   const { code, message } = problem;
   if (code !== 'unavailable' && code !== 'internal_error') return problem;
   // A put that failed or timed out may have been written, or may still be.
-  if (isWrite) return new UnknownOutcome(code, `${message} The request may or may not have taken effect.`);
+  if (isWrite)
+    return new Problem(code, `${message} The request may or may not have taken effect.`).withOutcome('unknown');
   return code === 'unavailable' ? new Problem(code, `${message} Try again.`) : problem;
 }
 

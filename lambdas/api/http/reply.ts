@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { type Problem, UnknownOutcome } from '../../../core/api/problem';
+import type { Problem } from '../../../core/api/problem';
 import type { ProblemBody } from '../../../core/api/schemas';
 
 export interface Reply {
@@ -34,12 +34,10 @@ export function binary(type: string, bytes: Buffer, headers: Reply['headers'] = 
 }
 
 /** RFC 9457. An item of a batch has no headers, so the wait is in the body too. */
-export function problemBody(problem: Problem): ProblemBody {
-  const { status, code, message, headers } = problem;
+export function problemBody({ status, code, message, headers, outcome }: Problem): ProblemBody {
   const wait = headers['retry-after'];
   const title = STATUS_CODES[status] ?? 'Error';
   const retry_after = wait ? Number(wait) : undefined;
-  const outcome = problem instanceof UnknownOutcome ? 'unknown' : undefined;
   return { type: 'about:blank', title, status, code, detail: message, retry_after, outcome };
 }
 

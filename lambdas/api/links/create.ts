@@ -38,7 +38,7 @@ export async function createLink(body: CreateRequest, request: WriteRequest, act
   let decide: Decide | undefined;
   // The body is checked only if there is something left to do: its expiry may have passed since it was first sent.
   const outcome = await writeOnce(request, services.links, async (holder, open) => {
-    decide ??= stepsFor(await draftOf(body, request.id, actor), body, actor);
+    decide ??= stepsFor(await draftOf(body, request.id, actor), body, request, actor);
     return decide(holder, open);
   });
   const link = linkOf(outcome);
@@ -51,11 +51,11 @@ export async function createLink(body: CreateRequest, request: WriteRequest, act
 }
 
 /** What to do next, given the row that holds the code tried last, if any does. */
-function stepsFor(checked: Draft, body: CreateRequest, actor: Actor): Decide {
+function stepsFor(checked: Draft, body: CreateRequest, request: WriteRequest, actor: Actor): Decide {
   const nextCode = candidatesFor(checked, body, actor.services);
   const nextId = async (taken?: Row) => ({ namespace: DEFAULT_NAMESPACE, code: await nextCode(taken) });
   return async (holder, open) => {
-    const draft = { ...checked, link_id: open?.link_id ?? checked.link_id };
+    const draft = { ...checked, link_id: request.plan?.link_id ?? checked.link_id };
     if (!holder) return { status: 201, write: rowOf(draft, open ? idOf(open.short_code) : await nextId()) };
     if (mayReuse(holder, draft, actor)) {
       const reused = rowOf({ ...draft, reused_at: new Date().toISOString() }, idOf(holder.short_code));

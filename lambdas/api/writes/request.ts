@@ -58,6 +58,10 @@ export class WriteRequest {
     return new WriteRequest({ store: services.idempotency, key: sha256(`${caller.owner}\n${header}`), fingerprint });
   }
 
+  get isKeyed(): boolean {
+    return this.keyed !== undefined;
+  }
+
   /** The request for one link of a batch. */
   item(index: number): WriteRequest {
     return new WriteRequest(this.keyed && { ...this.keyed, key: `${this.keyed.key}#${index}` }, this.startedAt);

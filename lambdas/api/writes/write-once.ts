@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Problem, type ProblemCode, UnknownOutcome } from '../../../core/api/problem';
+import { Problem, type ProblemCode } from '../../../core/api/problem';
 import type { LinkKey } from '../../../core/links/id';
 import type { LinkRow, Row } from '../../../core/links/row';
 import { fateOf, isDeletedSince, lastWrite, ownWrite, type Plan } from '../../../core/links/writes';
@@ -9,8 +9,11 @@ import { randomId, type WriteRequest } from './request';
 /** How often a request may lose the race for one code's next version. */
 const RACES = 10;
 
-/** A request that ran out of time is frozen, not ended. It must not go on writing when a later one wakes it. */
-const WRITE_WITHIN_MS = 24_000;
+/**
+ * A request that runs out of time is frozen, not ended, and would go on writing when a later one wakes it. So no put
+ * begins unless all its attempts fit in the function's 25 s.
+ */
+const WRITE_WITHIN_MS = 16_000;
 
 /** Refusals that follow from a link's state. They are recorded, or a late repeat could still do what was refused. */
 const FINAL: readonly ProblemCode[] = ['not_found', 'alias_taken', 'stale_version', 'link_blocked'];
@@ -35,7 +38,7 @@ const linkIn = (row: Row | undefined): LinkRow | undefined => (row?.deleted ? un
 
 /** The outcome of a request that has one already. */
 function earlierOutcome({ id, plan }: WriteRequest, row: Row | undefined): Outcome | undefined {
-  if (plan?.refusal) throw new Problem(plan.refusal.code, plan.refusal.detail);
+  if (plan?.refusal) throw new Problem(plan.refusal.code, plan.refusal.detail).withOutcome('none');
   const write = row && ownWrite(row, id, plan, Date.now());
   if (write) {
     const link = isDeletedSince(row, write) ? undefined : linkIn(row);
@@ -53,7 +56,7 @@ function openPlan({ plan, plannedAt }: WriteRequest, row: Row | undefined): Plan
   const fate = plan && fateOf(plan, plannedAt, row);
   if (fate !== 'unknown') return fate === 'open' ? plan : undefined;
   const detail = 'The link has changed too often since this request was first sent to tell whether it took effect.';
-  throw new UnknownOutcome('outcome_unknown', `${detail} Read the link to see how it stands.`);
+  throw new Problem('outcome_unknown', `${detail} Read the link to see how it stands.`).withOutcome('unknown');
 }
 
 function planOf(step: Step | Problem, key: LinkKey): Plan {
@@ -95,7 +98,7 @@ export async function writeOnce(
       row = await read();
       continue;
     }
-    if (step instanceof Problem) throw step;
+    if (step instanceof Problem) throw request.isKeyed ? step.withOutcome('none') : step;
     if ('keep' in step) return { status: 200, link: step.keep };
     if (Date.now() - request.startedAt > WRITE_WITHIN_MS)
       throw new Problem('unavailable', 'The request ran out of time.');
