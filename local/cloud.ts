@@ -61,10 +61,6 @@ export class Cloud {
     return this.account.services.cloudWatch.all;
   }
 
-  get secretNames(): string[] {
-    return this.account.services.secretsManager.names();
-  }
-
   get replication(): Pick<Replication, 'setLag' | 'cut' | 'heal' | 'drained'> {
     return this.account.services.dynamoDb.replication;
   }

@@ -72,7 +72,7 @@ export class Ledger {
     return this.stacks.get(keyOf(name, region))?.resources ?? new Map();
   }
 
-  /** An update up to its clean-up: what it replaces or removes is still there, and still has its name. */
+  /** Applies an update without its clean-up phase, so replaced and removed resources still exist and hold their names. */
   private async change(stack: Stack, options: ChangeOptions): Promise<{ account: Physical[]; record: StackRecord }> {
     const account = [...this.resources];
     const resources = new Map<string, Physical>();

@@ -59,7 +59,7 @@ export class DeployedFunction {
     return this.definition.principal.functionArn + (this.version === '$LATEST' ? '' : `:${this.version}`);
   }
 
-  /** A published version runs at the edge, wherever it was made. */
+  /** A published version runs at the edge, so it survives the loss of the region that it was deployed to. */
   get isDown(): boolean {
     return this.version === '$LATEST' && this.account.deadRegions.has(this.definition.stack.region);
   }

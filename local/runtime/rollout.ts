@@ -1,7 +1,7 @@
 /** Awaited before each instance takes the new configuration. `of` names the function, or the distribution. */
 export type Pace = (of: string) => Promise<unknown>;
 
-/** The time in which old and new instances serve side by side. Calls go to the instances in turn. */
+/** Models the part of a deploy in which old and new instances serve side by side. Calls go to the instances in turn. */
 export class Rollout<Old> {
   private old?: Old;
   private updated = 0;

@@ -29,7 +29,7 @@ function parseLine(text: string): EmbeddedMetrics {
   }
 }
 
-/** The metrics that functions publish, by a call or in their logs. AWS's own metrics are not made. */
+/** The metrics that functions publish, by a call or in their logs. The metrics that AWS itself would publish are left out. */
 export class CloudWatch implements Service {
   readonly resources = {};
   private readonly series = new Map<string, Series>();

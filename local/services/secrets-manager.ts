@@ -80,7 +80,7 @@ export class SecretsManager implements Service {
   }
 
   /** The deployed secrets, or those of them that a region holds. */
-  names(region?: string): string[] {
+  private names(region?: string): string[] {
     return this.account.inventory
       .ofType<SecretProperties>('AWS::SecretsManager::Secret')
       .filter(
@@ -90,7 +90,7 @@ export class SecretsManager implements Service {
       .map(nameOf);
   }
 
-  /** A preset value holds for one run and is never written down. */
+  /** A value from the `secrets` option lasts for one run and is never saved. */
   value(name: string): string {
     const value = this.names().includes(name) && (this.account.options.secrets?.(name) ?? this.generated[name]);
     if (!value) throw new Error(`No secret is named ${name}. There are: ${this.names().join(', ')}`);

@@ -135,7 +135,7 @@ export class ApiGateway implements Service {
     await Promise.all([...this.listeners.values()].map((listener) => listener.close()));
   }
 
-  /** On its own port, the loopback address stands for the API's name. */
+  /** On the API's own port, a loopback `Host` counts as the API's host name. */
   private openPort(domain: string, region: string): Promise<Listener> {
     const serve = (request: HttpRequest) => {
       const host = request.headers.host?.replace(/^(127\.0\.0\.1|localhost):\d+$/, domain) ?? '';

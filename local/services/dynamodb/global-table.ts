@@ -9,7 +9,7 @@ export interface ReplicaHost {
   delete(replica: Replica): Promise<void>;
 }
 
-/** Keeps a table's replicas alike as DynamoDB does: afterwards, item by item, and the last writer wins. */
+/** Replicates a table as DynamoDB does: after each write is acknowledged, item by item, and the last write wins. */
 export class GlobalTable {
   private replicas: Replica[] = [];
   private stopped = false;

@@ -29,7 +29,7 @@ export class Replication {
 
   constructor(private readonly isDead: (region: string) => boolean) {}
 
-  /** It also holds for the writes that are on their way. */
+  /** The lag also applies to writes that are already on their way. */
   setLag(lag: Lag): void {
     this.lag = lag;
   }

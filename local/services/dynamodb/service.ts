@@ -77,7 +77,7 @@ export class DynamoDb implements Service {
     return found;
   }
 
-  /** As `update-table` does, behind CloudFormation's back. */
+  /** Removes a region's replicas as `aws dynamodb update-table` does, without CloudFormation knowing. */
   async removeReplicas(region: string): Promise<void> {
     for (const table of this.globalTables.values()) await table.remove(region, { delete: (each) => this.delete(each) });
   }

@@ -6,7 +6,7 @@ const DEFAULT_BATCH_SIZE = 100;
 const FIRST_BACKOFF_MS = 100;
 const MAX_BACKOFF_MS = 60_000;
 
-/** A queue is told where the records were, and does not get the records themselves. */
+/** The on-failure queue gets the position of the records in the stream, not the records themselves. */
 function failureNotice({ functionArn }: Mapping, stream: Stream, batch: StreamRecord[], attempts: number): string {
   return JSON.stringify({
     requestContext: { functionArn, condition: 'RetryAttemptsExhausted', approximateInvokeCount: attempts },

@@ -13,7 +13,7 @@ const encode = (text: string): string =>
     (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`,
   );
 
-/** The fields of CloudFront's standard logs that can be told here. */
+/** The fields of CloudFront's standard logs that the runner can fill in. */
 export const FIELDS: Record<string, (exchange: Exchange) => string | number | undefined> = {
   'timestamp(ms)': () => Date.now(),
   'time-taken': ({ startedAt }) => ((Date.now() - startedAt) / 1000).toFixed(3),
