@@ -3,7 +3,7 @@ import { PURGE_DELAY_SECONDS } from '../../core/wiring/messages';
 import { eventually, inParallel, sleep } from '../support/pace';
 import { EU, US } from '../support/regions';
 import { describeWithValkey, is } from '../support/stack';
-import { isPurgeRequest, isRowRead, NEW, OLD, overlapping, REGIONS, useWatchedStack } from './support';
+import { INSTANCES, isPurgeRequest, isRowRead, NEW, OLD, overlapping, REGIONS, useWatchedStack } from './support';
 
 function deferred() {
   let resolve;
@@ -20,7 +20,7 @@ describeWithValkey('in two regions with replication lag', () => {
 
   // Cold starts on top of each other would outlast the timeouts that the races have to fit in.
   beforeAll(async () => {
-    const code = await watch.cachedLink();
+    const [code] = await inParallel(INSTANCES, INSTANCES, () => eventually(() => watch.cachedLink()));
     await edit(code);
     for (const region of REGIONS) await eventually(async () => expect(await watch.entry(code, region)).toContain(NEW));
   });

@@ -21,9 +21,12 @@ function spellingsOf(code) {
   return [path, `${path}?a=b`, `${path}/`, `${path}.`, `/${escaped}`, pathOf(code.normalize('NFD'))];
 }
 
+/** Two for the calls that races hold back, and one that serves. Each further one is a cold start in the middle of a race. */
+export const INSTANCES = 3;
+
 /** A deployment, seen from each of its regions, with a record of the calls that it makes. */
 export function useWatchedStack({ settings = TWO_REGIONS, regions = REGIONS, adapt = undefined } = {}) {
-  const stack = useStack(settings, { adapt });
+  const stack = useStack(settings, { adapt, maxInstances: INSTANCES });
   const calls = [];
   beforeAll(() => {
     stack.cloud.replication.setLag(LAG_MS);

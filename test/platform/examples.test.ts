@@ -30,6 +30,10 @@ describe.each(readdirSync(join(root, 'examples')))('%s', (file) => {
   });
 });
 
+test("the repository's own app has no finding either", async () => {
+  expect(await findingsIn('repository')).toEqual([]);
+});
+
 test('cdk-nag and the template validator both find fault with a control', async () => {
   const findings = textOf(await findingsIn('control'));
   expect(findings).toContain('AwsSolutions-SQS');

@@ -1,10 +1,13 @@
-// Synthesises each example into a folder of CDK_OUTDIR. They share a process because the validator is slow to load.
+// Synthesises each example, and the repository's app, into a folder of CDK_OUTDIR.
+// They share a process because the validator is slow to load.
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { App, Stack, Validations } from 'aws-cdk-lib';
 import { CfnQueue } from 'aws-cdk-lib/aws-sqs';
 import recommendedFlags from 'aws-cdk-lib/recommended-feature-flags.json';
 import { AwsSolutionsChecks } from 'cdk-nag';
+import { context } from '../../cdk.json';
+import { shortstackApp } from '../../lib/app';
 
 const examples = join(__dirname, '../../examples');
 const { CDK_OUTDIR } = process.env;
@@ -22,6 +25,9 @@ for (const name of readdirSync(examples).map((file) => basename(file, '.ts'))) {
   if (name !== 'pipeline') Validations.of(app).addPlugins(new AwsSolutionsChecks(app));
   app.synth();
 }
+
+process.env.CDK_CONTEXT_JSON = JSON.stringify(context);
+shortstackApp({ outdir: join(CDK_OUTDIR, 'repository'), autoSynth: false }).synth();
 
 // A control, in which both must find fault.
 const control = new App({ outdir: join(CDK_OUTDIR, 'control'), autoSynth: false });
