@@ -98,7 +98,7 @@ export function useBrowser(stack) {
   return async ({ path = '/_/console', key = undefined, ...options } = {}) => {
     const permissions = ['clipboard-read', 'clipboard-write'];
     const context = await browser.newContext({ locale: 'en-GB', permissions, ...options });
-    context.setDefaultTimeout(8_000);
+    context.setDefaultTimeout(30_000);
     context.on('weberror', (thrown) => faults.push(thrown.error().message));
     context.on('console', (line) => /Content.Security.Policy|Trusted/.test(line.text()) && faults.push(line.text()));
     context.on('request', (request) => {

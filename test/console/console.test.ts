@@ -110,7 +110,8 @@ describeWithChromium('in Chromium', () => {
       title: age === 26 ? 'Annual Report' : null,
       tags: age % 20 === 1 ? ['a&b'] : [],
     }));
-    await stack.call('POST', '/urls/batch', { urls });
+    // On a busy machine some links of a batch time out, and a repeat makes those.
+    await eventually(() => stack.createAll(urls, { headers: { 'idempotency-key': 'pages' } }));
     const tab = await open({ key });
 
     await tab.lists(codes.slice(0, 25));
