@@ -35,11 +35,12 @@ test('5,000 creates on 8 instances give 5,000 codes from at most 13 leases', asy
   await withStack(await synthesise({ cache: false }), async (fresh) => {
     let links = [];
     const calls = await fresh.callsDuring(async () => {
-      // In small batches, because a request costs far more than a create does.
-      const batches = await inParallel(500, 8, (batch) =>
-        fresh.createAll(Array.from({ length: 10 }, (_, n) => ({ original_url: `https://example.org/${batch}/${n}` }))),
+      links = await inParallel(200, 8, (index) => fresh.create(`https://example.org/${index}`));
+      // The rest go in batches, since a request costs more than a create. Larger ones time out on a busy machine.
+      const batches = await inParallel(1200, 8, (batch) =>
+        fresh.createAll(Array.from({ length: 4 }, (_, n) => ({ original_url: `https://example.org/${batch}/${n}` }))),
       );
-      links = batches.flat();
+      links.push(...batches.flat());
     });
     const rows = await fresh.cloud.table('-links').scan();
     const pairs = (list) => new Map(list.map((each) => [each.short_code, each.original_url]));

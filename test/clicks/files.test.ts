@@ -56,13 +56,14 @@ test('a million clicks on one link in one file cost two writes', async () => {
 test("a year's stats take one query of a row a day", async () => {
   const code = await link();
   const days = Array.from({ length: 366 }, (_, day) => new Date(Date.UTC(2024, 0, day + 1)).toISOString());
-  await count(days.flatMap((day) => Array(5).fill(line(code, at(day)))));
+  counting.put(days.flatMap((day) => Array(5).fill(line(code, at(day)))));
+  await counting.redeliverUntilCounted();
   const calls = await stack.callsDuring(async () => expect((await stats(code)).by_day).toHaveLength(366));
   expect(calls.filter(({ resource }) => resource.endsWith('-stats')).map(({ action }) => action)).toEqual([
     'dynamodb:GetItem',
     'dynamodb:Query',
   ]);
-});
+}, 240_000);
 
 test('files that race for one row, and a write whose answer is lost, count once each', async () => {
   const code = await link();

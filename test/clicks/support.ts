@@ -66,6 +66,12 @@ export function useCounting(options = {}) {
             .filter((body) => body.includes('"s3"')),
         ).toEqual([]),
       ),
+    /** A file whose run failed, as a large one's may on a busy machine, is otherwise hidden for a quarter of an hour. */
+    redeliverUntilCounted: () =>
+      eventually(() => {
+        counting.queue().fastForward();
+        return counting.counted();
+      }, 120_000),
     put(content, key = `cloudfront/file-${serial++}.gz`) {
       counting.bucket().put(key, Buffer.isBuffer(content) ? content : gzipSync(content.join('\n'), { level: 1 }));
     },

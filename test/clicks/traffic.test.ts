@@ -83,11 +83,7 @@ test('100,000 mixed requests give exact counts, with every file delivered twice 
   const files = [...counting.bucket().objects];
   expect(files).toHaveLength(10);
   for (const [key, body] of files) counting.put(body, key);
-  // A file whose run failed is hidden for a quarter of an hour.
-  await eventually(() => {
-    counting.queue().fastForward();
-    return counting.counted();
-  }, 120_000);
+  await counting.redeliverUntilCounted();
 
   for (const code of codes) {
     const all = clicks.filter((click) => click.code === code);
