@@ -11,10 +11,13 @@ function messageOf(error: unknown): string {
   return explained ? error.message : (error.stack ?? error.message);
 }
 
+const isInDoubt = (error: unknown): error is ShortstackError =>
+  error instanceof ShortstackError && error.outcomeUnknown;
+
 function problemOf(error: unknown): object {
-  const outcome = error instanceof ShortstackError && error.outcomeUnknown ? 'unknown' : undefined;
-  if (error instanceof ApiError) return { ...error.problem, outcome };
-  if (error instanceof ConnectionError) return { code: 'no_answer', detail: error.message, outcome };
+  const doubt = isInDoubt(error) && { outcome: 'unknown', idempotency_key: error.idempotencyKey };
+  if (error instanceof ApiError) return { ...error.problem, ...doubt };
+  if (error instanceof ConnectionError) return { code: 'no_answer', detail: error.message, ...doubt };
   return { code: exitCodeOf(error) === EXIT.usage ? 'usage' : 'failed', detail: messageOf(error) };
 }
 
@@ -23,6 +26,7 @@ export function report(error: unknown, { json }: Flags, item?: string): void {
   process.exitCode = exitCodeOf(error);
   // Only our own messages have several lines. A server's must not be able to fake one.
   const [first, ...more] = error instanceof ShortstackError ? [error.message] : messageOf(error).split('\n');
+  if (isInDoubt(error) && error.idempotencyKey) more.push(`Its idempotency key was ${error.idempotencyKey}.`);
   if (json) note(printableJson({ ...problemOf(error), item }));
   else note(`error: ${item === undefined ? '' : `${item}: `}${first}`, ...more);
 }

@@ -17,3 +17,8 @@ export function hostName(typed: string): string {
   if (!host) throw new InvalidArgumentError('Give a host name alone, such as example.com, or one whole IP address.');
   return host;
 }
+
+export function headerText(typed: string): string {
+  if (/[^ -~]/.test(typed)) throw new InvalidArgumentError('It may hold only printable ASCII.');
+  return typed;
+}

@@ -1,10 +1,9 @@
 import { type Command, Option } from 'commander';
 import { MAX_GENERATED_LENGTH, STRATEGIES, type Strategy } from '../../core/links/row';
 import { type ApiFlags, apiCommand, connect } from '../connection';
-import { CliError } from '../exit';
 import { show } from '../output';
 import { EXPIRES_HELP, expiryOf, parseExpires } from '../time';
-import { repeated, wholeNumber } from '../values';
+import { headerText, repeated, wholeNumber } from '../values';
 
 interface CreateFlags extends ApiFlags {
   alias?: string;
@@ -18,7 +17,6 @@ interface CreateFlags extends ApiFlags {
 
 async function create(original_url: string, flags: CreateFlags): Promise<void> {
   const { alias, expires, title, tag: tags, strategy, length, idempotencyKey } = flags;
-  if (/[^ -~]/.test(idempotencyKey ?? '')) throw new CliError('--idempotency-key may hold only printable ASCII.');
   const request = { original_url, alias, expires_at: expiryOf(expires), title, tags, strategy, length };
   const link = await connect(flags).createUrl(request, { idempotencyKey });
   await show(flags, link, [link.short_url]);
@@ -36,6 +34,6 @@ export function createCommand(): Command {
     .option('--tag <tag>', 'a tag; may be repeated', repeated)
     .addOption(new Option('--strategy <name>', 'how to make the code').choices(STRATEGIES))
     .option('--length <number>', "a hash or random code's length", wholeNumber(1, MAX_GENERATED_LENGTH))
-    .option('--idempotency-key <text>', 'makes the same command give the same link for 24 hours')
+    .option('--idempotency-key <text>', 'makes the same command give the same link for 24 hours', headerText)
     .action(create);
 }

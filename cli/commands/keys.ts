@@ -6,6 +6,7 @@ import { forEach } from '../failure';
 import { type Columns, printList } from '../listing';
 import { note, show } from '../output';
 import { EXPIRES_HELP, expiryOf, parseExpires, shownTime } from '../time';
+import { headerText } from '../values';
 
 const KEY_COLUMNS: Columns<Key> = {
   heading: ['ID', 'OWNER', 'CREATED', 'EXPIRES', 'SCOPES'],
@@ -18,8 +19,15 @@ function parseScopes(typed: string, earlier: Scope[] = []): Scope[] {
   throw new InvalidArgumentError(`The scopes are ${SCOPES.join(', ')}.`);
 }
 
-async function create(owner: string, flags: ApiFlags & { scopes: Scope[]; expires?: string }): Promise<void> {
-  const key = await connect(flags).createKey({ owner, scopes: flags.scopes, expires_at: expiryOf(flags.expires) });
+interface CreateFlags extends ApiFlags {
+  scopes: Scope[];
+  expires?: string;
+  idempotencyKey?: string;
+}
+
+async function create(owner: string, flags: CreateFlags): Promise<void> {
+  const { scopes, expires, idempotencyKey } = flags;
+  const key = await connect(flags).createKey({ owner, scopes, expires_at: expiryOf(expires) }, { idempotencyKey });
   await show(flags, key, [key.key]);
   if (!flags.json) note(`This is the only time that the key is shown. Its id is ${key.id}.`);
 }
@@ -55,6 +63,7 @@ export function keysCommand(): Command {
         .argument('<owner>', 'whose links the key makes and sees')
         .requiredOption('--scopes <a,b>', `what it may do: ${SCOPES.join(', ')}`, parseScopes)
         .option('--expires <when>', EXPIRES_HELP, parseExpires)
+        .option('--idempotency-key <text>', 'makes the same command give the same key for 24 hours', headerText)
         .action(create),
     )
     .addCommand(apiCommand('list', 'List the keys that are not revoked', ['shortstack keys list']).action(list), {

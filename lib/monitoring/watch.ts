@@ -45,9 +45,15 @@ export function math(expression: string, usingMetrics: Record<string, IMetric>):
   return new MathExpression({ expression, usingMetrics, period });
 }
 
+/** An alarm on DynamoDB's metrics may keep its state while they have no data, so a gap counts as 0. */
 export function total(metrics: IMetric[]): IMetric {
   const named = Object.fromEntries(metrics.map((metric, index) => [`m${index}`, metric]));
-  return math(`SUM([${Object.keys(named).join(',')}])`, named);
+  return math(
+    Object.keys(named)
+      .map((name) => `FILL(${name},0)`)
+      .join('+'),
+    named,
+  );
 }
 
 /** Takes up to five tables and indexes, because an alarm reads ten metrics at most. */
