@@ -5,6 +5,6 @@ try {
   shortstackApp().synth();
 } catch (error) {
   if (!(error instanceof InvalidProp)) throw error;
-  console.error(`A setting in cdk.json's context is wrong. ${error.message}`);
+  console.error(`A setting is wrong. ${error.message}`);
   process.exit(1);
 }

@@ -1,7 +1,7 @@
 import clipped from 'cli-truncate';
 import type { ShortstackClient } from '../client/client';
 import type { Link, ListQuery } from '../core/api/schemas';
-import { readVisit } from '../core/codes/code';
+import { readVisit } from '../core/codes/path';
 import { urlOf } from '../core/links/hosts';
 import type { Flags } from './command';
 import { type ApiFlags, endpointsOf } from './connection';
@@ -54,6 +54,8 @@ function linesOf(link: Link): Record<keyof Link, [label: string, text: string | 
     short_code: 'not shown',
     short_url: ['Short URL', link.short_url],
     original_url: ['Target', link.original_url],
+    domain: 'not shown',
+    forward_path: ['Forwards', link.forward_path ? 'the rest of the path' : null],
     status: ['Status', link.status],
     disabled: 'not shown',
     title: ['Title', link.title],

@@ -1,6 +1,7 @@
 import type {
   BatchResult,
   CreateRequest,
+  DomainList,
   EditRequest,
   Health,
   Identity,
@@ -17,15 +18,17 @@ import type {
 } from '../core/api/schemas';
 import { sendBatch } from './batch';
 import { ApiError } from './errors';
-import type { CallOptions, ChangeOptions, ClientOptions, CreateOptions, ImportOptions } from './options';
+import type { CallOptions, ChangeOptions, ClientOptions, CreateOptions, ImportOptions, LinkOptions } from './options';
 import { type Request, randomKey, Transport } from './transport';
 
 /** A URL parser would resolve "." and "..", and so call another route. */
 function segment(name: string): string {
-  if (!/^\.{0,2}$/.test(name)) return encodeURIComponent(name);
+  if (!/^\.{0,2}$/.test(name)) return encodeURIComponent(name.replaceAll('/', '~'));
   const detail = `Nothing is named "${name}".`;
   throw new ApiError({ type: 'about:blank', title: 'Not Found', status: 404, code: 'not_found', detail });
 }
+
+const linkAt = (code: string, { domain }: LinkOptions = {}) => ({ path: `/urls/${segment(code)}`, query: { domain } });
 
 /** The HTTP API, with a method for each route. It needs only `fetch`, so it runs in Node and in a browser. */
 export class ShortstackClient {
@@ -63,22 +66,22 @@ export class ShortstackClient {
     }
   }
 
-  async getUrl(code: string, options?: CallOptions): Promise<Link> {
+  async getUrl(code: string, options?: LinkOptions): Promise<Link> {
     return (await this.getUrlWithEtag(code, options)).link;
   }
 
-  async getUrlWithEtag(code: string, options?: CallOptions): Promise<{ link: Link; etag: string }> {
-    const { body, etag } = await this.transport.send({ ...options, method: 'GET', path: `/urls/${segment(code)}` });
+  async getUrlWithEtag(code: string, options?: LinkOptions): Promise<{ link: Link; etag: string }> {
+    const { body, etag } = await this.transport.send({ ...options, method: 'GET', ...linkAt(code, options) });
     return { link: body as Link, etag: etag ?? '' };
   }
 
   /** Changes the given fields. `null` clears one. */
   async editUrl(code: string, body: EditRequest, options?: ChangeOptions): Promise<Link> {
-    return this.write({ ...options, method: 'PATCH', path: `/urls/${segment(code)}`, body });
+    return this.write({ ...options, method: 'PATCH', ...linkAt(code, options), body });
   }
 
   async deleteUrl(code: string, options?: ChangeOptions): Promise<void> {
-    await this.write({ ...options, method: 'DELETE', path: `/urls/${segment(code)}` });
+    await this.write({ ...options, method: 'DELETE', ...linkAt(code, options) });
   }
 
   /** Clicks, between two UTC days that are both included. */
@@ -116,6 +119,11 @@ export class ShortstackClient {
   /** Whose key this is, and what it may do. */
   async getIdentity(options?: CallOptions): Promise<Identity> {
     return this.call({ ...options, method: 'GET', path: '/_/me' });
+  }
+
+  /** The domains on which this key may create links. With `domain`, the one that has that among its names. */
+  async listDomains(query: { domain?: string } = {}, options?: CallOptions): Promise<DomainList> {
+    return this.call({ ...options, method: 'GET', path: '/_/domains', query });
   }
 
   async getHealth(options?: CallOptions): Promise<Health> {

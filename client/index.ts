@@ -1,6 +1,7 @@
 export type {
   BatchResult,
   CreateRequest,
+  DomainList,
   EditRequest,
   Health,
   Identity,

@@ -44,7 +44,15 @@ export interface ImportOptions extends CallOptions {
   readonly preview?: boolean;
 }
 
-export interface ChangeOptions extends CreateOptions {
+export interface LinkOptions extends CallOptions {
+  /**
+   * Any name of the link's namespace.
+   * @default - the default namespace
+   */
+  readonly domain?: string;
+}
+
+export interface ChangeOptions extends CreateOptions, LinkOptions {
   /** An ETag from `getUrlWithEtag`. If the link has changed since, the call fails with `stale_version`. */
   readonly ifMatch?: string;
 }

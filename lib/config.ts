@@ -5,6 +5,7 @@ import { type CacheProps, cacheOf } from './cache/props';
 import { type AnalyticsProps, analyticsOf } from './clicks/props';
 import { deploymentOf } from './deployment/deployment';
 import type { DeploymentProps } from './deployment/props';
+import { namespacesOf } from './domain/namespaces';
 import { type DomainProps, domainOf } from './domain/props';
 import { type EdgeProps, edgeOf } from './edge/props';
 import { type WafProps, wafOf } from './firewall/props';
@@ -39,6 +40,7 @@ export function configOf(scope: Construct, props: UrlShortenerProps) {
     cache: cacheOf(props, deployment),
     edge: edgeOf(props, domain),
     domain,
+    namespaces: namespacesOf(props, domain),
     waf: wafOf(props),
     analytics: analyticsOf(props),
     backup: backupOf(props, deployment),

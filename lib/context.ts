@@ -14,6 +14,8 @@ const secret = z.strictObject({ secretName: text });
 /** An object whose fields are all optional. */
 const options = <Shape extends z.core.$ZodShape>(shape: Shape) => z.partial(z.strictObject(shape));
 
+const redirects = options({ root: text, unknown: text, gone: text });
+
 /** JSON has no VPC, Duration or PermissionsBoundary, so these props are missing or have other names. */
 type NotInJson = 'vpcs' | 'redirectTtl' | 'permissionsBoundary';
 
@@ -38,7 +40,8 @@ const Context = options({
     hostedZones: z.optional(z.array(z.strictObject({ hostedZoneId: text, zoneName: text }))),
     certificate: z.optional(z.strictObject({ certificateArn: text })),
   }),
-  redirects: options({ root: text, unknown: text, gone: text }),
+  namespaces: z.array(z.extend(options({ foldCase: flag, redirects, owners: texts }), { id: text, names: texts })),
+  redirects,
   waf: z.union([flag, options({ visitsPerFiveMinutes: number, webAclArn: text })]),
   analytics: z.union([flag, z.strictObject({ logRetentionDays: amount })]),
   encryptionKeys: z.array(z.strictObject({ keyArn: text })),
@@ -53,6 +56,7 @@ const Context = options({
     hashLength: number,
     randomLength: number,
     hmac: flag,
+    foldCase: flag,
   }),
 } satisfies Record<Exclude<keyof UrlShortenerProps, NotInJson>, unknown> & z.core.$ZodShape);
 

@@ -23,6 +23,8 @@ const CELLS: { readonly [Field in keyof Link]-?: (value: NonNullable<Link[Field]
   created_by: String,
   key_id: String,
   imported_clicks: String,
+  domain: String,
+  forward_path: String,
 };
 
 export const LINK_COLUMNS = Object.keys(CELLS) as (keyof Link)[];

@@ -1,6 +1,6 @@
 import type { ShortstackClient } from '../../client/client';
 import type { Link, LinkPage } from '../../core/api/schemas';
-import { readVisit } from '../../core/codes/code';
+import { readVisit } from '../../core/codes/path';
 import { hasCode } from '../requests';
 import type { Filter } from '../route';
 

@@ -6,6 +6,7 @@ export const LIMITS = {
   tags: 32,
   tag: 100,
   owner: 100,
+  domain: 260,
   page: 500,
   search: 500,
   idempotencyKey: 255,

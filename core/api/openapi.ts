@@ -4,7 +4,10 @@ import { PROBLEM_STATUS, type ProblemCode } from './problem';
 import { ROUTES, type Route } from './routes';
 import * as schemas from './schemas';
 
-const { notes, ListQuery: _links, KeyQuery: _keys, StatsQuery: _days, QrQuery: _qr, ...COMPONENTS } = schemas;
+const { notes, ...exported } = schemas;
+
+/** A query's fields are listed with its route. */
+const COMPONENTS = Object.fromEntries(Object.entries(exported).filter(([name]) => !name.endsWith('Query')));
 
 const HEADERS = {
   'Idempotency-Key': {
@@ -36,6 +39,7 @@ function parameters({ path, query, headers = [] }: Route): object[] {
       name,
       in: 'path',
       required: true,
+      description: name === 'short_code' ? 'Each "/" of the code is written "~".' : undefined,
       schema: { type: 'string' },
     })),
     ...Object.entries(inQuery ?? {}).map(([name, schema]) => ({ name, in: 'query', schema })),
@@ -49,6 +53,7 @@ function responses({ scope, query, body, answers, media, problems = [] }: Route)
     ...(scope && scope !== 'any' ? (['missing_scope'] as const) : []),
     ...(query || body ? (['invalid_request'] as const) : []),
     ...(body ? (['invalid_json', 'too_large'] as const) : []),
+    ...(query && 'domain' in query.shape ? (['unknown_domain'] as const) : []),
     ...problems,
     'internal_error',
     'unavailable',

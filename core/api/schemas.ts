@@ -25,6 +25,8 @@ const title = z.string().check(z.maxLength(LIMITS.title), wellFormed);
 const tags = z.array(label(LIMITS.tag)).check(z.maxLength(LIMITS.tags));
 const owner = label(LIMITS.owner);
 const scopes = z.array(z.enum(SCOPES)).check(z.minLength(1), z.maxLength(SCOPES.length));
+const domain = (absent: string) =>
+  noted(z.string().check(z.maxLength(LIMITS.domain)), `Any name of a namespace. ${absent}`);
 const cursor = z.optional(noted(z.string(), 'The next_cursor of the page before.'));
 const nextCursor = z.nullable(noted(z.string(), 'Null on the last page. A short or empty page may still have one.'));
 
@@ -34,13 +36,25 @@ const content = {
   expires_at: z.nullish(expiry),
   title: z.nullish(title),
   tags: z.nullish(tags),
+  forward_path: z.nullish(
+    noted(z.boolean(), 'Whether /code/rest opens the link, with rest after the path or in place of {*}.'),
+  ),
   disabled: z.nullish(z.boolean()),
   blocked: z.nullish(noted(z.boolean(), 'Admins only. The owner cannot undo it.')),
 };
 
 export const CreateRequest = z.strictObject({
   ...content,
-  alias: z.nullish(noted(z.string(), 'The code to use: up to 100 letters, digits, "-", "_" and inner dots.')),
+  domain: z.nullish(domain('The default is the default namespace.')),
+  alias: z.nullish(
+    noted(z.string(), 'The code to use: up to 100 letters, digits, emoji, "-", "_", inner dots and slashes.'),
+  ),
+  keep_case: z.nullish(
+    noted(
+      z.boolean(),
+      'Keeps the capitals of an alias where case is folded, as for a generated code that is moved in.',
+    ),
+  ),
   strategy: z.nullish(noted(z.enum(STRATEGIES), "How to make the code. The default is the deployment's.")),
   length: z.nullish(noted(z.int().check(z.minimum(1), z.maximum(MAX_GENERATED_LENGTH)), 'For hash and random.')),
   created_at: z.nullish(time('For imports, by an admin. With it, expires_at may be in the past.')),
@@ -69,21 +83,27 @@ export type EditRequest = z.infer<typeof EditRequest>;
 export const ListQuery = z.strictObject({
   limit: z.optional(noted(z.int().check(z.minimum(1), z.maximum(LIMITS.page)), `The default is ${DEFAULT_PAGE}.`)),
   cursor,
+  domain: z.optional(domain('The default is every namespace.')),
   tag: z.optional(label(LIMITS.tag)),
   q: z.optional(noted(z.string().check(z.maxLength(LIMITS.search)), 'Part of the code, target or title, in any case.')),
   created_by: z.optional(noted(label(LIMITS.owner), "For an admin: one owner's links.")),
 });
 export type ListQuery = z.infer<typeof ListQuery>;
 
+export const LinkQuery = z.strictObject({ domain: z.optional(domain('The default is the default namespace.')) });
+export type LinkQuery = z.infer<typeof LinkQuery>;
+
 const day = (description: string) => z.optional(noted(z.string(), description, { format: 'date' }));
 
-export const StatsQuery = z.strictObject({
+export const StatsQuery = z.extend(LinkQuery, {
   from: day("The first UTC day. The default is the link's first."),
   to: day('The last UTC day, which is included. The default is today.'),
 });
 export type StatsQuery = z.infer<typeof StatsQuery>;
 
-export const QrQuery = z.strictObject({ format: z.optional(noted(z.enum(['svg', 'png']), 'The default is svg.')) });
+export const QrQuery = z.extend(LinkQuery, {
+  format: z.optional(noted(z.enum(['svg', 'png']), 'The default is svg.')),
+});
 export type QrQuery = z.infer<typeof QrQuery>;
 
 export const KeyRequest = z.strictObject({ owner, scopes, expires_at: z.nullish(time('When the key stops.')) });
@@ -93,6 +113,7 @@ export const KeyQuery = z.strictObject({ cursor });
 
 export const Link = z.object({
   short_code: z.string(),
+  domain: noted(z.string(), "The first name of the link's namespace."),
   short_url: z.string(),
   original_url: z.string(),
   status: z.enum(STATUSES),
@@ -103,6 +124,7 @@ export const Link = z.object({
   key_id: noted(z.string(), 'The id of the key that made the link.'),
   title: z.nullable(z.string()),
   tags: z.array(z.string()),
+  forward_path: z.boolean(),
   disabled: z.boolean(),
   imported_clicks: z.int(),
 });
@@ -164,6 +186,13 @@ export type KeyPage = z.infer<typeof KeyPage>;
 
 export const Identity = z.pick(Key, { id: true, owner: true, scopes: true });
 export type Identity = z.infer<typeof Identity>;
+
+export const DomainQuery = z.strictObject({
+  domain: z.optional(domain('The default is all in which the caller may create.')),
+});
+
+export const DomainList = z.object({ domains: z.array(z.object({ domain: z.string(), default: z.boolean() })) });
+export type DomainList = z.infer<typeof DomainList>;
 
 export const Health = z.object({ status: z.literal('ok'), region: z.string() });
 export type Health = z.infer<typeof Health>;

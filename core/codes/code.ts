@@ -1,80 +1,92 @@
 import { Problem } from '../api/problem';
 
 export const MAX_CODE_LENGTH = 100;
+export const MAX_SEGMENTS = 5;
 
+/** No code may start with one of these segments. */
 const RESERVED = new Set(['urls', 'robots.txt', 'favicon.ico']);
 
 /** Most codes are of this kind, and spare a cold start the compiling of Unicode's classes. */
-const PLAIN = /^[0-9A-Za-z][\w-]*$/;
+export const PLAIN = /^[0-9A-Za-z][\w-]*$/;
 
-const firstForeignCharacter = (text: string): number => text.search(/[^\p{L}\p{M}\p{Nd}_.-]/u);
-const firstLetterOrDigit = (text: string): number => text.search(/[\p{L}\p{Nd}]/u);
+/** A pictograph's class also holds the code points kept for future emoji, so a stored code stays valid. */
+export const firstForeignCharacter = (text: string): number =>
+  text.search(/[^\p{L}\p{M}\p{Nd}\p{ExtPict}\p{EMod}\p{RI}\u{e0020}-\u{e007f}_./\u200c-\u200d-]/u);
 
-/** Why no link can have this code, which must be in NFC, or nothing if one can. */
+/**
+ * The one spelling of a code: NFC, with the emoji selector U+FE0F just where Unicode recommends it. Keyboards and
+ * messengers add and drop that selector as they please.
+ */
+export function normalCode(typed: string): string {
+  if (PLAIN.test(typed)) return typed;
+  return typed
+    .normalize('NFC')
+    .replace(/(?!\p{L})(\p{ExtPict})\ufe0f?(?!\ufe0f?\p{EMod})/gu, (_, emoji: string) =>
+      /(?!\p{EPres})\p{Emoji}/u.test(emoji) ? `${emoji}\ufe0f` : emoji,
+    );
+}
+
+/** A code as it is stored where case is folded. */
+export const foldedCode = (code: string): string => normalCode(code.toLowerCase());
+
+function segmentFault(segment: string): string | undefined {
+  if (PLAIN.test(segment)) return undefined;
+  if (segment === '') return 'must not start or end with a slash, or have two in a row';
+  if (firstForeignCharacter(segment) >= 0)
+    return 'may hold only letters, digits, emoji, "-", "_", inner dots and slashes';
+  if (!/^[\p{L}\p{Nd}\p{ExtPict}\p{RI}]/u.test(segment)) {
+    return 'must start with a letter, a digit or an emoji, and so must each part after a slash';
+  }
+  if (segment.endsWith('.')) return 'must not end with a dot';
+  return /[\u200c\u200d]$/.test(segment) ? 'must not end with a joiner' : undefined;
+}
+
+/** Why no link can have this code, which must be in its normal spelling, or nothing if one can. */
 export function codeFault(code: string): string | undefined {
   if (code === '') return 'is empty';
   if (code.length > 2 * MAX_CODE_LENGTH || [...code].length > MAX_CODE_LENGTH) {
     return `is longer than ${MAX_CODE_LENGTH} characters`;
   }
-  if (RESERVED.has(code)) return 'is reserved';
-  if (PLAIN.test(code)) return undefined;
-  if (firstForeignCharacter(code) >= 0) return 'may hold only letters, digits, "-", "_" and inner dots';
-  if (firstLetterOrDigit(code) !== 0) return 'must start with a letter or a digit';
-  if (code.endsWith('.')) return 'must not end with a dot';
-  return undefined;
+  const segments = code.split('/');
+  if (RESERVED.has(segments[0] as string)) return segments.length > 1 ? 'starts with a reserved word' : 'is reserved';
+  if (segments.length > MAX_SEGMENTS) return `has more than ${MAX_SEGMENTS} parts between its slashes`;
+  return segments.map(segmentFault).find(Boolean);
 }
 
+/** The places where a character that shows nothing changes what is shown, so that it hides nothing. */
+const NEEDED_INVISIBLES = [
+  String.raw`\p{RGI_Emoji}`,
+  // Persian and Urdu keep two letters apart, if the first would join the second.
+  String.raw`(?<=[[\p{sc=Arab}&&\p{L}]--[اآأإءدذڈرزڑژوؤةے]]\p{Mn}?)\u200c(?=[\p{sc=Arab}&&\p{L}])`,
+  // Indic scripts choose the form of a consonant cluster after its virama.
+  String.raw`(?<=[\u094d\u09cd\u0a4d\u0acd\u0b4d\u0bcd\u0c4d\u0ccd\u0d4d\u0dca])[\u200c\u200d](?=\p{L})`,
+  String.raw`(?<=[\p{sc=Mong}&&\p{L}])[\u180b-\u180d\u180f]`,
+].join('|');
+
 /**
- * A letter or mark that shows nothing would let an alias pass for another. Stored links may have one, so this is no
- * part of `codeFault`. Unicode calls most of them ignorable; the rest are two blank hieroglyphs and the Khitan filler.
+ * A character that shows nothing would let an alias pass for another. Stored links may have one, so this is no part of
+ * `codeFault`. Unicode calls most of them ignorable; the rest are two blank hieroglyphs and the Khitan filler.
  */
-function invisibleFault(alias: string): string | undefined {
-  const point = /[\p{Default_Ignorable_Code_Point}\u{13441}\u{13442}]|\u{16fe4}/u.exec(alias)?.[0].codePointAt(0);
-  if (point === undefined) return undefined;
-  return `holds U+${point.toString(16).toUpperCase().padStart(4, '0')}, a character that shows nothing`;
+function appearanceFault(alias: string): string | undefined {
+  if (/^[ -~]*$/.test(alias)) return undefined;
+  const rest = alias.replace(new RegExp(NEEDED_INVISIBLES, 'gv'), '');
+  const named = (found: RegExpExecArray): string =>
+    `U+${found[0].codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
+  const invisible = /[\p{Default_Ignorable_Code_Point}\u{13441}\u{13442}]|\u{16fe4}/u.exec(rest);
+  if (invisible) return `holds ${named(invisible)}, a character that shows nothing`;
+  const fragment = /(?!\p{L})[\p{ExtPict}\p{RI}]/u.exec(rest);
+  return fragment ? `holds ${named(fragment)}, which is no whole emoji` : undefined;
 }
 
 /** An alias as it is stored. One that `isInUse` already, here or elsewhere, must be kept however it looks. */
 export function parseAlias(typed: string, isInUse = false): string {
-  const alias = typed.normalize('NFC');
-  const fault = (isInUse ? undefined : invisibleFault(alias)) ?? codeFault(alias);
+  const alias = normalCode(typed);
+  const fault = (isInUse ? undefined : appearanceFault(alias)) ?? codeFault(alias);
   if (fault) throw new Problem('invalid_alias', `alias ${fault}.`);
   return alias;
 }
 
 /** The one spelling of a code that CloudFront may keep, so that one purge is enough. */
 export function canonicalPath(code: string): string {
-  return `/${encodeURIComponent(code)}`;
-}
-
-export type VisitedPath =
-  | { readonly code: string; readonly canonical: boolean }
-  | { readonly code?: undefined; readonly status: 400 | 404; readonly cause: string };
-
-function withoutAsciiEnding(text: string): string {
-  let end = text.length;
-  while (end > 0 && /[^\w\x80-\uffff-]/.test(text.charAt(end - 1))) end--;
-  return text.slice(0, end);
-}
-
-/** Takes off what a message leaves after a link: whatever no code can end with, and the marks that belong to that. */
-function withoutEnding(typed: string): string {
-  const text = withoutAsciiEnding(typed);
-  const end = PLAIN.test(text) ? -1 : firstForeignCharacter(text);
-  if (end <= 0) return text;
-  const ending = text.slice(end);
-  return /[_-]/.test(ending) || firstLetterOrDigit(ending) >= 0 ? text : withoutAsciiEnding(text.slice(0, end));
-}
-
-/** Finds the code in the raw path of a visit. */
-export function readVisit(path: string): VisitedPath {
-  let decoded: string;
-  try {
-    decoded = decodeURIComponent(path);
-  } catch {
-    return { status: 400, cause: 'The address has a malformed percent-escape.' };
-  }
-  const code = withoutEnding(decoded.slice(1).normalize('NFC'));
-  if (codeFault(code)) return { status: 404, cause: 'There is no link at this address.' };
-  return { code, canonical: path === canonicalPath(code) };
+  return `/${code.split('/').map(encodeURIComponent).join('/')}`;
 }

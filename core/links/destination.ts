@@ -9,6 +9,8 @@ export interface Destination {
   /** Milliseconds since the epoch. */
   readonly expires?: number;
   readonly guards?: readonly string[];
+  readonly isAlias?: boolean;
+  readonly forwardsPath?: boolean;
 }
 
 export class MalformedRow extends Error {
@@ -19,8 +21,8 @@ type Attributes = Readonly<Record<string, unknown>>;
 
 /** The compiler sees to it that a field which affects visits is not left out here. */
 function visitFieldsOf(row: Attributes): Record<VisitField, unknown> {
-  const { original_url, location = original_url, expires_at, disabled, blocked } = row;
-  return { original_url: location, expires_at, disabled, blocked };
+  const { original_url, location = original_url, expires_at, forward_path, disabled, blocked } = row;
+  return { original_url: location, expires_at, forward_path, disabled, blocked };
 }
 
 function guardsOf({ guards }: Attributes): string[] | undefined {
@@ -37,15 +39,16 @@ function timeOf(name: string, value: unknown): number | undefined {
 
 /** Reads a row of the links table. One that was damaged by hand is an error, never a guess. */
 export function destinationOf(row: Attributes): Destination {
-  const { version, deleted } = row;
+  const { version, deleted, strategy } = row;
   if (typeof version !== 'number') throw new MalformedRow('The row has no version.');
-  const { original_url: location, expires_at, disabled, blocked } = visitFieldsOf(row);
-  if (deleted || disabled || blocked) return { version };
+  const { original_url: location, expires_at, forward_path, disabled, blocked } = visitFieldsOf(row);
+  const base = { version, isAlias: !strategy || undefined, forwardsPath: Boolean(forward_path) || undefined };
+  if (deleted || disabled || blocked) return base;
   const guards = guardsOf(row);
-  if (hasUnknownGuard({ guards })) return { version, guards };
+  if (hasUnknownGuard({ guards })) return { ...base, guards };
 
   if (typeof location !== 'string' || !/^https?:\/\/[\x21-\x7e]+$/.test(location)) {
     throw new MalformedRow('The row has no target that a header can carry.');
   }
-  return { version, location, expires: timeOf('expires_at', expires_at), guards };
+  return { ...base, location, expires: timeOf('expires_at', expires_at), guards };
 }

@@ -67,6 +67,12 @@ const FIELDS = {
     hashed: 'always',
     affectsVisits: false,
   },
+  forward_path: {
+    store: (forwards) => ({ forward_path: forwards || undefined }),
+    show: ({ forward_path = false }) => ({ forward_path }),
+    hashed: 'when set',
+    affectsVisits: true,
+  },
   disabled: {
     store: (disabled) => ({ disabled: disabled || undefined }),
     show: ({ disabled = false }) => ({ disabled }),

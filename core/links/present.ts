@@ -1,14 +1,16 @@
 import type { Link } from '../api/schemas';
 import { canonicalPath } from '../codes/code';
+import type { Domain } from './domains';
 import { shownContent } from './fields';
 import { idOf } from './id';
 import { type LinkRow, statusOf } from './row';
 
 /** A link as the API shows it. */
-export function presentLink(row: LinkRow, origin: string, now: number): Link {
+export function presentLink(row: LinkRow, { name, origin }: Domain, now: number): Link {
   const { code } = idOf(row.short_code);
   return {
     short_code: code,
+    domain: name,
     short_url: `${origin}${canonicalPath(code)}`,
     status: statusOf(row, now),
     ...shownContent(row),

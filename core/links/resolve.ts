@@ -1,5 +1,8 @@
 import type { Destination } from './destination';
+import { withForwardedPath } from './forward-path';
 import { hasUnknownGuard } from './guards';
+import type { Pages } from './namespaces';
+import { MAX_TARGET_BYTES } from './target';
 
 /** How long CloudFront may remember that a code is unknown or gone. Either may be a new link a moment later. */
 export const UNKNOWN_SECONDS = 5;
@@ -11,16 +14,16 @@ const TRANSIT_MS = 1000;
 export interface Visit {
   /** Whether the path is the link's one spelling that a purge clears. No other may be kept. */
   readonly canonical: boolean;
+  /** What followed the link's code in the path. */
+  readonly rest?: string;
   readonly cacheSeconds: number;
-  /** The team's own pages for unknown and gone links. */
-  readonly unknownUrl: string | null;
-  readonly goneUrl: string | null;
+  readonly pages: Pages;
 }
 
 /** The team's own pages get a 307, so that an access log can tell them from clicks. */
 export type Answer =
   | { readonly status: 302 | 307; readonly location: string; readonly keepSeconds: number }
-  | { readonly status: 404 | 410 | 503; readonly keepSeconds: number };
+  | { readonly status: 404 | 410 | 414 | 503; readonly keepSeconds: number };
 
 export function isLive(link: Destination | undefined, now: number): link is Destination & { location: string } {
   return Boolean(link?.location) && now < (link?.expires ?? Number.POSITIVE_INFINITY);
@@ -29,11 +32,13 @@ export function isLive(link: Destination | undefined, now: number): link is Dest
 function answerFor(link: Destination | undefined, visit: Visit, now: number): Answer {
   if (link && hasUnknownGuard(link)) return { status: 503, keepSeconds: 0 };
   if (isLive(link, now)) {
-    const { location, expires = Number.POSITIVE_INFINITY } = link;
+    const { forwardsPath, expires = Number.POSITIVE_INFINITY } = link;
+    const location = forwardsPath ? withForwardedPath(link.location, visit.rest ?? '') : link.location;
+    if (location.length > MAX_TARGET_BYTES) return { status: 414, keepSeconds: 0 };
     const secondsLeft = Math.max(0, Math.floor((expires - now - TRANSIT_MS) / 1000));
     return { status: 302, location, keepSeconds: Math.min(visit.cacheSeconds, secondsLeft) };
   }
-  const page = link ? visit.goneUrl : visit.unknownUrl;
+  const page = link ? visit.pages.goneUrl : visit.pages.unknownUrl;
   if (page) return { status: 307, location: page, keepSeconds: UNKNOWN_SECONDS };
   // CloudFront keeps no 410, so a lifetime would bind only other caches, which no purge reaches.
   return link ? { status: 410, keepSeconds: 0 } : { status: 404, keepSeconds: UNKNOWN_SECONDS };

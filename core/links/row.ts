@@ -37,6 +37,8 @@ interface RowBase {
   /** The versions before this one, newest first, so that a late retry still finds its own. */
   readonly earlier_writes?: readonly Write[];
   readonly blocked?: boolean;
+  /** A tombstone keeps this, so that the paths below a deleted link never pass to a shorter one. */
+  readonly forward_path?: boolean;
 }
 
 export interface LinkRow extends RowBase {
@@ -93,8 +95,19 @@ export function rowOf(draft: Draft, id: LinkId): LinkRow {
 
 /** Names what is kept, so that a field added later is erased unless someone decides otherwise. */
 export function tombstoneOf(row: LinkRow): Tombstone {
-  const { short_code, created_by, updated_at, version, strategy, link_id, write_id, blocked } = row;
-  return { short_code, created_by, updated_at, version, strategy, link_id, write_id, blocked, deleted: true };
+  const { short_code, created_by, updated_at, version, strategy, link_id, write_id, blocked, forward_path } = row;
+  return {
+    short_code,
+    created_by,
+    updated_at,
+    version,
+    strategy,
+    link_id,
+    write_id,
+    blocked,
+    forward_path,
+    deleted: true,
+  };
 }
 
 export function statusOf(row: Pick<LinkRow, 'blocked' | 'disabled' | 'expires_at'>, now: number): LinkStatus {

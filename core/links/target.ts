@@ -1,4 +1,5 @@
 import { Problem } from '../api/problem';
+import { PLACEHOLDER } from './forward-path';
 import { allowsHost, type HostRules, hostOf, urlOf } from './hosts';
 
 export const MAX_TARGET_BYTES = 8192;
@@ -42,7 +43,7 @@ export function parseTarget(input: string): Target {
   if (authority.includes('@')) throw refuse('holds a user name or password');
   if (tail.startsWith('\\')) throw refuse('has a backslash after its host, which clients read in different ways');
   const origin = urlOf(url)?.origin;
-  if (!origin) throw refuse('has an invalid host or port');
+  if (!origin || origin.includes(PLACEHOLDER)) throw refuse('has an invalid host or port');
 
   const location = origin + tail.replace(/[^\x21-\x7e]/gu, encodeURIComponent);
   if (location.length > MAX_TARGET_BYTES) throw tooLong();

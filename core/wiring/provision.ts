@@ -1,3 +1,4 @@
+import type { Namespace } from '../links/namespaces';
 import type { Holders } from '../regions/slots';
 
 /** The custom resources that the `provision` function serves, each with what it is given. */
@@ -7,6 +8,7 @@ export interface Provisions {
     readonly region: string;
     readonly controlTable: string;
     readonly origins: readonly string[];
+    readonly namespaces?: readonly Namespace[];
     readonly holders: Holders;
   };
   /** Makes the edge functions' log group, with an expiry, in regions that have no stack. */
@@ -17,6 +19,8 @@ export interface Provisions {
     readonly retentionInDays: number;
     readonly tags: Record<string, string>;
   };
+  /** Empties CloudFront's cache whenever `cause` changes. */
+  'Custom::Purge': { readonly distributionId: string; readonly cause: unknown };
   /** Checks a region's replica and finds its stream, whose ARN is the resource's id. */
   'Custom::Stream': { readonly table: string; readonly region: string };
   /** Refuses a deploy that would move a slot without a pause. */

@@ -1,3 +1,4 @@
+import type { Pages } from '../links/namespaces';
 import type { Strategy } from '../links/row';
 import type { RegionMap } from '../regions/slots';
 
@@ -41,17 +42,18 @@ const asVariable = (words: string[]): string => words.join('_').toUpperCase();
 /** Lambda@Edge has no environment variables, so its settings travel as origin custom headers. */
 const asHeader = (words: string[]): string => ['x', ...words].join('-').toLowerCase();
 
-export interface EdgeSettings {
+/** The namespaces travel as a file beside the bundle, since neither headers nor variables have room for them. */
+export const NAMESPACES_FILE = 'namespaces.json';
+
+/** The pages are those of the default namespace. */
+export interface EdgeSettings extends Pages {
   readonly deployment: string;
   readonly regionMap: RegionMap;
   readonly linksTable: string;
   /** The read service's name in every region, or null without the cache. */
   readonly readFunction: string | null;
   readonly cacheSeconds: number;
-  /** Where `/`, unknown links and gone links lead. Null gives a page of our own. */
-  readonly rootUrl: string | null;
-  readonly unknownUrl: string | null;
-  readonly goneUrl: string | null;
+  readonly hasNamespaces: boolean;
 }
 
 export const edgeSettings = new Settings<EdgeSettings>(asHeader, {
@@ -63,6 +65,7 @@ export const edgeSettings = new Settings<EdgeSettings>(asHeader, {
   rootUrl: 'json',
   unknownUrl: 'json',
   goneUrl: 'json',
+  hasNamespaces: 'json',
 });
 
 export interface RouterSettings {
@@ -173,6 +176,7 @@ export interface ClicksSettings {
   readonly linksTable: string;
   readonly statsTable: string;
   readonly logBucket: string;
+  readonly hasNamespaces: boolean;
   readonly deadLetterQueue: string;
 }
 
@@ -183,6 +187,7 @@ export const clicksSettings = new Settings<ClicksSettings>(asVariable, {
   linksTable: 'text',
   statsTable: 'text',
   logBucket: 'text',
+  hasNamespaces: 'json',
   deadLetterQueue: 'text',
 });
 

@@ -14,7 +14,7 @@ const settings = apiSettings.read();
 const services = servicesFor(settings);
 
 // Fetched now, beside the first request's key check instead of after it. A failure is not kept, so a create asks again.
-void Promise.allSettled([services.codeSecret(), services.origins()]);
+void Promise.allSettled([services.codeSecret(), services.domains()]);
 
 const requestLog: Middleware = {
   before: ({ event }) => logger.appendKeys({ request_id: event.requestContext.requestId, route: event.routeKey }),

@@ -1,11 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { KeyRow } from '../../core/access/key';
 import { Problem } from '../../core/api/problem';
+import { Domains } from '../../core/links/domains';
 import type { HostRules } from '../../core/links/hosts';
 import type { TargetPolicy } from '../../core/links/target';
 import { type ApiSettings, HOST_RULES_FILE } from '../../core/wiring/settings';
+import { bundledFile } from '../aws/bundled-file';
 import { Metrics } from '../aws/metrics';
 import { readSecret } from '../aws/secrets';
 import { AllowanceStore } from '../stores/allowance';
@@ -21,7 +21,7 @@ import { Leases } from './codes/lease';
 
 /** A revoked or rotated key must stop working within a minute. */
 const KEY_MS = 30_000;
-const SETTING_MS = 300_000;
+const SETTING_MS = 30_000;
 
 /** What an instance keeps between requests. */
 export interface Services {
@@ -39,8 +39,8 @@ export interface Services {
   readonly stats?: StatsStore;
   adminKey(): Promise<string>;
   codeSecret(): Promise<string>;
-  /** Where links are served. The first is the one that short URLs use. */
-  origins(): Promise<readonly string[]>;
+  /** From the record that the edge stack writes last, so no link is made on a name before that name is served. */
+  domains(options?: { forceRefresh: boolean }): Promise<Domains>;
   targetPolicy(): Promise<TargetPolicy>;
 }
 
@@ -55,9 +55,9 @@ function cached<T extends NonNullable<unknown>>(
 }
 
 /** A cache of one thing. A `ttl` of 0 keeps it for good. */
-function remember<T extends NonNullable<unknown>>(ttl: number, load: () => Promise<T>): () => Promise<T> {
+function remember<T extends NonNullable<unknown>>(ttl: number, load: () => Promise<T>) {
   const cache = cached(1, ttl, load);
-  return () => cache.forceFetch('');
+  return (options?: { forceRefresh: boolean }): Promise<T> => cache.forceFetch('', options);
 }
 
 export function servicesFor(settings: ApiSettings): Services {
@@ -66,13 +66,11 @@ export function servicesFor(settings: ApiSettings): Services {
   if (slot === undefined) throw new Error(`The region map has no slot for ${region}.`);
   const regions = regionMap.regions.map((each) => each.region);
   const keys = new KeyStore(controlTable, region, regions);
-  const hostRules: HostRules = settings.hasHostRules
-    ? JSON.parse(readFileSync(join(__dirname, HOST_RULES_FILE), 'utf8'))
-    : {};
-  const origins = remember(SETTING_MS, async () => {
+  const hostRules: HostRules = settings.hasHostRules ? bundledFile(HOST_RULES_FILE) : {};
+  const domains = remember(SETTING_MS, async () => {
     const deployment = await new DeploymentStore(controlTable, region).get();
     if (!deployment) throw new Problem('unavailable', 'The edge stack has not finished its first deploy.');
-    return deployment.origins;
+    return new Domains(deployment.origins, deployment.namespaces);
   });
 
   return {
@@ -89,7 +87,7 @@ export function servicesFor(settings: ApiSettings): Services {
     stats: settings.statsTable === null ? undefined : new StatsStore(settings.statsTable, regionMap.home),
     adminKey: remember(KEY_MS, () => readSecret(settings.adminKeySecret, region)),
     codeSecret: remember(0, () => readSecret(settings.codeSecret, region)),
-    origins,
-    targetPolicy: async () => ({ origins: await origins(), hostRules }),
+    domains,
+    targetPolicy: async () => ({ origins: (await domains()).origins, hostRules }),
   };
 }

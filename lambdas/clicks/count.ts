@@ -1,41 +1,34 @@
 import { createHash } from 'node:crypto';
-import type { LinkRow } from '../../core/links/row';
 import { type Addition, countsOf, type Visitor } from '../../core/stats/counts';
 import type { Metrics } from '../aws/metrics';
 import type { LinkStore } from '../stores/links';
 import { BadLogFile } from '../stores/log-files';
 import type { StatsStore } from '../stores/stats';
+import { batches, clicksByLink } from './attribution';
+import type { PathReader } from './paths';
 import { type Clicks, segmentsOf } from './segment';
 import { outlastThrottling } from './throttling';
 
 const DAY_MS = 86_400_000;
-
-/** The SDK keeps 50 connections to a host. */
-const AT_ONCE = 50;
 
 export interface Stores {
   readonly region: string;
   readonly links: LinkStore;
   readonly stats: StatsStore;
   readonly metrics: Metrics;
+  readonly readPath: PathReader;
 }
 
-function* batches<T>(items: readonly T[]): Generator<T[]> {
-  for (let start = 0; start < items.length; start += AT_ONCE) yield items.slice(start, start + AT_ONCE);
-}
-
-function additionsOf({ link_id, reused_at }: LinkRow, clicks: Clicks, file: string): Addition[] {
-  // Logs come late, so some clicks may be those of a deleted link that had this alias.
-  const since = reused_at ? Date.parse(reused_at) : 0;
+function additionsOf(link_id: string, parts: readonly Clicks[], file: string): Addition[] {
   const byDay = new Map<number, Visitor[]>();
-  clicks.visitors.forEach((visitor, index) => {
-    const time = clicks.times[index] as number;
-    if (time < since) return;
-    const day = Math.floor(time / DAY_MS);
-    const visitors = byDay.get(day);
-    if (visitors) visitors.push(visitor);
-    else byDay.set(day, [visitor]);
-  });
+  for (const { times, visitors } of parts) {
+    visitors.forEach((visitor, index) => {
+      const day = Math.floor((times[index] as number) / DAY_MS);
+      const known = byDay.get(day);
+      if (known) known.push(visitor);
+      else byDay.set(day, [visitor]);
+    });
+  }
   return [...byDay].map(([day, visitors]) => ({
     link_id,
     day: new Date(day * DAY_MS).toISOString().slice(0, 10),
@@ -45,15 +38,17 @@ function additionsOf({ link_id, reused_at }: LinkRow, clicks: Clicks, file: stri
 }
 
 /** Adds a log file's clicks to the stats. Running it again adds only what is still missing. */
-export async function countFile(key: string, file: Buffer, { region, links, stats, metrics }: Stores): Promise<void> {
+export async function countFile(
+  key: string,
+  file: Buffer,
+  { region, links, stats, metrics, readPath }: Stores,
+): Promise<void> {
   let [newest, badLines] = [0, 0];
-  for await (const segment of segmentsOf(file)) {
+  for await (const segment of segmentsOf(file, readPath)) {
     const id = createHash('sha256').update(`${key}#${segment.index}`).digest('base64url').slice(0, 8);
-    for (const codes of batches([...segment.clicksByLink.keys()])) {
-      const rows = await outlastThrottling(() => links.getNear(region, codes));
-      const additions = rows.flatMap((row) =>
-        row.deleted ? [] : additionsOf(row, segment.clicksByLink.get(row.short_code) as Clicks, id),
-      );
+    const byLink = await clicksByLink(segment.clicksByPath.values(), links, region);
+    for (const some of batches([...byLink])) {
+      const additions = some.flatMap(([link_id, parts]) => additionsOf(link_id, parts, id));
       for (const batch of batches(additions)) await outlastThrottling(() => stats.add(batch));
     }
     newest = Math.max(newest, segment.newest);

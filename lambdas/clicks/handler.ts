@@ -2,13 +2,15 @@ import { unescape as decode } from 'node:querystring';
 import { Logger } from '@aws-lambda-powertools/logger';
 import type { S3Event, SQSEvent } from 'aws-lambda';
 import type { EraseMessage } from '../../core/wiring/messages';
-import { clicksSettings } from '../../core/wiring/settings';
+import { clicksSettings, NAMESPACES_FILE } from '../../core/wiring/settings';
+import { bundledFile } from '../aws/bundled-file';
 import { Metrics } from '../aws/metrics';
 import { Queue } from '../aws/queue';
 import { LinkStore } from '../stores/links';
 import { BadLogFile, LogFiles } from '../stores/log-files';
 import { StatsStore } from '../stores/stats';
 import { countFile, type Stores } from './count';
+import { pathReader } from './paths';
 import { outlastThrottling } from './throttling';
 
 const settings = clicksSettings.read();
@@ -21,6 +23,7 @@ const stores: Stores = {
   links: new LinkStore(settings.linksTable, settings.regionMap),
   stats: new StatsStore(settings.statsTable, region),
   metrics: new Metrics(settings.deployment),
+  readPath: pathReader(settings.hasNamespaces ? bundledFile(NAMESPACES_FILE) : []),
 };
 
 async function count(record: S3Event['Records'][number]): Promise<void> {

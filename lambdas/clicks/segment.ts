@@ -1,10 +1,7 @@
-import { unescape as decode } from 'node:querystring';
-import { readVisit } from '../../core/codes/code';
-import { DEFAULT_NAMESPACE, keyOf, type LinkKey } from '../../core/links/id';
 import type { LogRecord } from '../../core/stats/access-log';
 import type { Visitor } from '../../core/stats/counts';
 import { linesOf } from './lines';
-import { memo } from './memo';
+import type { Meaning, PathReader } from './paths';
 import { visitorOf } from './visitor';
 
 /**
@@ -22,11 +19,7 @@ export interface Clicks {
   readonly visitors: Visitor[];
 }
 
-/** CloudFront encodes the path as it was sent, so its own escapes are still there after one decoding. */
-const linkAt = memo((logged) => {
-  const { code } = readVisit(decode(logged));
-  return code !== undefined && keyOf({ namespace: DEFAULT_NAMESPACE, code });
-});
+export type PathClicks = Clicks & Pick<Meaning, 'candidates'>;
 
 function parsed(line: string): Partial<LogRecord> {
   try {
@@ -38,14 +31,17 @@ function parsed(line: string): Partial<LogRecord> {
 
 /** The clicks in a run of lines. */
 export class Segment {
-  readonly clicksByLink = new Map<LinkKey, Clicks>();
+  readonly clicksByPath = new Map<string, PathClicks>();
   lines = 0;
   badLines = 0;
   /** The time of the newest request, whether or not it was a click. */
   newest = 0;
   private readonly horizon = Date.now() + MAX_AHEAD_MS;
 
-  constructor(readonly index: number) {}
+  constructor(
+    readonly index: number,
+    private readonly readPath: PathReader,
+  ) {}
 
   read(line: string): void {
     this.lines++;
@@ -59,27 +55,27 @@ export class Segment {
     if (time > this.newest) this.newest = time;
 
     // Every other redirect of ours is a 301 or a 307.
-    const key = method === 'GET' && status === '302' && linkAt(path);
-    if (!key) return;
-    let clicks = this.clicksByLink.get(key);
+    if (method !== 'GET' || status !== '302') return;
+    const { name, candidates } = this.readPath(String(record['x-host-header']), path);
+    let clicks = this.clicksByPath.get(name);
     if (!clicks) {
-      clicks = { times: [], visitors: [] };
-      this.clicksByLink.set(key, clicks);
+      clicks = { times: [], visitors: [], candidates };
+      this.clicksByPath.set(name, clicks);
     }
     clicks.times.push(time);
     clicks.visitors.push(visitorOf(record));
   }
 }
 
-export async function* segmentsOf(file: Buffer): AsyncGenerator<Segment> {
-  let segment = new Segment(0);
+export async function* segmentsOf(file: Buffer, readPath: PathReader): AsyncGenerator<Segment> {
+  let segment = new Segment(0, readPath);
   for await (const lines of linesOf(file)) {
     for (const line of lines) {
       if (line === '') continue;
       segment.read(line);
       if (segment.lines < SEGMENT_LINES) continue;
       yield segment;
-      segment = new Segment(segment.index + 1);
+      segment = new Segment(segment.index + 1, readPath);
     }
   }
   if (segment.lines > 0) yield segment;

@@ -16,7 +16,15 @@ const versionOf = (destination?: Destination): number => destination?.version ??
 export class Findings {
   private readonly answers = new Map<Source, Destination | undefined>();
 
-  constructor(private readonly authorities: readonly Source[]) {}
+  constructor(
+    private readonly authorities: readonly Source[],
+    private readonly fits: (link: Destination) => boolean,
+  ) {}
+
+  /** Whether sources have answered, and none with a link that fits. */
+  get looksAbsent(): boolean {
+    return this.answers.size > 0 && ![...this.answers.values()].some((link) => link && this.fits(link));
+  }
 
   has(source: Source): boolean {
     return this.answers.has(source);
@@ -27,10 +35,11 @@ export class Findings {
     this.answers.set(source, found);
     if (this.authorities.every((authority) => this.has(authority))) {
       const rows = this.authorities.map((authority) => this.answers.get(authority));
-      return { destination: rows.reduce((newest, row) => (versionOf(row) > versionOf(newest) ? row : newest)) };
+      const destination = rows.reduce((newest, row) => (versionOf(row) > versionOf(newest) ? row : newest));
+      return destination && this.fits(destination) ? { destination } : {};
     }
     // A replica that is further behind must not undo a takedown that another has shown.
     const isNewest = [...this.answers.values()].every((other) => versionOf(other) <= versionOf(found));
-    return isNewest && isLive(found, Date.now()) ? { destination: found } : undefined;
+    return isNewest && isLive(found, Date.now()) && this.fits(found) ? { destination: found } : undefined;
   }
 }

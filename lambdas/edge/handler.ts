@@ -1,44 +1,37 @@
 import type { CloudFrontRequest, CloudFrontRequestEvent, CloudFrontResultResponse } from 'aws-lambda';
-import { readVisit } from '../../core/codes/code';
-import type { Destination } from '../../core/links/destination';
-import { DEFAULT_NAMESPACE, keyOf, type LinkKey } from '../../core/links/id';
+import { candidatesFor } from '../../core/codes/path';
+import { type Namespace, namespaceAt } from '../../core/links/namespaces';
 import { resolve, UNKNOWN_SECONDS } from '../../core/links/resolve';
-import { LOOK_UP_MS } from '../../core/wiring/read';
-import { type EdgeSettings, edgeSettings } from '../../core/wiring/settings';
-import { countFallback, reportFallbacks } from './fallbacks';
+import { edgeSettings, NAMESPACES_FILE } from '../../core/wiring/settings';
+import { bundledFile } from '../aws/bundled-file';
 import { FILES } from './files';
+import { findLink } from './find';
 import { log } from './log';
-import { lookUp } from './lookup';
 import { pageResponse, redirectResponse } from './response';
 
-const here = process.env.AWS_REGION ?? '';
+let namespaces: readonly Namespace[] | undefined;
 
-async function find(key: LinkKey, settings: EdgeSettings): Promise<Destination | undefined> {
-  const deadline = Date.now() + LOOK_UP_MS;
-  try {
-    return await lookUp(key, here, settings, (source, error) => {
-      log('WARN', 'A link source failed', error, { source, short_code: key });
-      countFallback();
-    });
-  } finally {
-    await reportFallbacks(settings.deployment, deadline - Date.now());
-  }
-}
-
-async function respond({ uri, origin }: CloudFrontRequest): Promise<CloudFrontResultResponse> {
+async function respond({ uri, headers, origin }: CloudFrontRequest): Promise<CloudFrontResultResponse> {
   const file = FILES.get(uri);
   if (file) return file;
   const settings = edgeSettings.read((name) => origin?.custom?.customHeaders[name]?.[0]?.value);
-  if (uri === '/' && settings.rootUrl) return redirectResponse(307, settings.rootUrl, UNKNOWN_SECONDS);
+  namespaces ??= settings.hasNamespaces ? bundledFile<Namespace[]>(NAMESPACES_FILE) : [];
+  const { id, foldCase, pages = settings } = namespaceAt(headers.host?.[0]?.value ?? '', namespaces);
+  if (uri === '/' && pages.rootUrl) return redirectResponse(307, pages.rootUrl, UNKNOWN_SECONDS);
 
-  const path = readVisit(uri);
-  if (path.code === undefined && path.status === 400) return pageResponse(400, 0, path.cause);
-  const isCode = path.code !== undefined;
-  const link = isCode ? await find(keyOf({ namespace: DEFAULT_NAMESPACE, code: path.code }), settings) : undefined;
-  const answer = resolve(link, { ...settings, canonical: isCode && path.canonical }, Date.now());
-  return 'location' in answer
-    ? redirectResponse(answer.status, answer.location, answer.keepSeconds)
-    : pageResponse(answer.status, answer.keepSeconds, isCode ? undefined : path.cause);
+  const candidates = candidatesFor(uri, foldCase);
+  if (!candidates) return pageResponse(400, 0);
+  const found = await findLink(id, candidates, settings);
+  const { canonical = false, rest } = found?.candidate ?? candidates[0] ?? {};
+  const answer = resolve(found?.link, { canonical, rest, pages, cacheSeconds: settings.cacheSeconds }, Date.now());
+  if ('location' in answer) return redirectResponse(answer.status, answer.location, answer.keepSeconds);
+  // The usual advice for an unknown link is about its capitals.
+  const isCaseNoMatter = answer.status === 404 && (foldCase || candidates.length === 0);
+  return pageResponse(
+    answer.status,
+    answer.keepSeconds,
+    isCaseNoMatter ? 'There is no link at this address.' : undefined,
+  );
 }
 
 /** Runs on origin requests, so CloudFront caches what it returns and a hit runs no code. */

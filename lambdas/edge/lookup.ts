@@ -1,19 +1,30 @@
 import type { Destination } from '../../core/links/destination';
 import type { LinkKey } from '../../core/links/id';
-import { nearestFirst } from '../../core/regions/nearest';
-import { authoritiesOf } from '../../core/regions/slots';
-import { HEDGE_MS, LOOK_UP_MS } from '../../core/wiring/read';
-import type { EdgeSettings } from '../../core/wiring/settings';
+import { HEDGE_MS } from '../../core/wiring/read';
 import { connections } from '../aws/connections';
 import { Findings, type Verdict } from './findings';
-import { readService, replica, type Source } from './sources';
+import type { Source } from './sources';
 import { Suspects } from './suspects';
 
-export class LookupFailed extends Error {
+class LookupFailed extends Error {
   override readonly name = 'LookupFailed';
 }
 
-type OnFailure = (source: string, error: unknown) => void;
+export interface LookupOptions {
+  /** Whether a link is one that the visit can use. Any other counts as none. */
+  fits(link: Destination): boolean;
+  /** Whether another link may serve the visit if this one looks absent. */
+  readonly hasFallBack: boolean;
+  onFailure(source: string, error: unknown): void;
+}
+
+/** With neither a link nor a failure, there surely is no such link. */
+export interface Finding {
+  readonly link?: Destination;
+  readonly failure?: Error;
+  /** With a failure: the sources that did answer have no such link. */
+  readonly looksAbsent?: boolean;
+}
 
 /** A call that has not ended. */
 interface Question {
@@ -29,11 +40,10 @@ const suspects = new Suspects();
  * Asks the sources in turn, and does not wait long for any. A slow call is never cancelled: its answer may still come
  * first, and a handshake that is cut short never gives a warm connection.
  */
-class Lookup {
-  private readonly deadline = Date.now() + LOOK_UP_MS;
+export class Lookup {
   private readonly open = new Set<Question>();
   private readonly findings: Findings;
-  private readonly unasked: Source[];
+  private unasked: Source[] = [];
   private hasRetried = false;
   private isOver = false;
   private verdict?: Verdict;
@@ -42,26 +52,43 @@ class Lookup {
   constructor(
     private readonly key: LinkKey,
     private readonly sources: readonly Source[],
-    private readonly onFailure: OnFailure,
+    private readonly options: LookupOptions,
   ) {
-    this.findings = new Findings(sources.filter(({ isAuthority }) => isAuthority));
-    this.unasked = suspects.order(sources);
+    this.findings = new Findings(
+      sources.filter(({ isAuthority }) => isAuthority),
+      options.fits,
+    );
   }
 
-  async run(): Promise<Destination | undefined> {
-    while (!this.verdict && Date.now() < this.deadline) {
+  async run(deadline: number): Promise<Finding> {
+    this.unasked = suspects.order(this.sources);
+    // An authority that is known to be failing must not cost every visit to a fall-back its whole deadline.
+    const isImpatient = this.options.hasFallBack && this.silent.some((source) => suspects.has(source));
+    const soon = Math.min(Date.now() + HEDGE_MS, deadline);
+    const end = (): number => (isImpatient && this.findings.looksAbsent ? soon : deadline);
+    while (!this.isOver && Date.now() < end()) {
       const slowAt = Math.max(0, ...[...this.open].map((question) => question.slowAt));
-      if (Date.now() < slowAt) await this.waitUntil(Math.min(slowAt, this.deadline));
+      if (Date.now() < slowAt) await this.waitUntil(Math.min(slowAt, end()));
       else if (this.unasked.length > 0) this.askNext();
       else if (!this.hasRetried) this.retry();
-      else if (this.open.size > 0) await this.waitUntil(this.deadline);
+      else if (this.open.size > 0) await this.waitUntil(end());
       else break;
     }
+    if (this.isOver) return { link: this.verdict?.destination };
     this.isOver = true;
-    if (this.verdict) return this.verdict.destination;
     this.blame([...this.open]);
-    const silent = this.sources.filter((source) => source.isAuthority && !this.findings.has(source));
-    throw new LookupFailed(`No source has a live link, and the ${silent[0]?.name} did not answer.`);
+    const failure = new LookupFailed(`No source has a live link, and the ${this.silent[0]?.name} did not answer.`);
+    return { failure, looksAbsent: this.findings.looksAbsent };
+  }
+
+  /** Asks no further source, for a visit that no longer needs the answer. */
+  stop(): void {
+    this.isOver = true;
+    this.wake();
+  }
+
+  private get silent(): Source[] {
+    return this.sources.filter((source) => source.isAuthority && !this.findings.has(source));
   }
 
   /** An answer or a failure ends the wait early. */
@@ -128,23 +155,6 @@ class Lookup {
 
   private report(source: Source, error: unknown): void {
     suspects.add(source);
-    this.onFailure(source.name, error);
+    this.options.onFailure(source.name, error);
   }
-}
-
-/** Finds a link in the nearest source that has it. Gives nothing if there is none, and throws if it cannot tell. */
-export function lookUp(
-  key: LinkKey,
-  here: string,
-  { regionMap, linksTable, readFunction }: EdgeSettings,
-  onFailure: OnFailure,
-): Promise<Destination | undefined> {
-  const authorities = authoritiesOf(key, regionMap);
-  const regions = nearestFirst(
-    here,
-    regionMap.regions.map(({ region }) => region),
-  );
-  const sources = regions.map((region) => replica(linksTable, region, authorities.includes(region)));
-  if (readFunction && regions[0]) sources.unshift(readService(readFunction, regions[0]));
-  return new Lookup(key, sources, onFailure).run();
 }

@@ -1,7 +1,8 @@
 const PAGES = {
-  400: ['This address is damaged', 'Check that it was copied whole.'],
+  400: ['This address is damaged', 'It has a malformed percent-escape. Check that it was copied whole.'],
   404: ['There is no such link', 'Check the address: capital and small letters differ.'],
   410: ['This link is no longer active', 'It has expired or was taken down. Ask its sender for a new one.'],
+  414: ['This address is too long', 'The link cannot pass on so long a path.'],
   503: ['This link cannot be opened just now', 'The fault is ours. Try again in a moment.'],
 } as const;
 

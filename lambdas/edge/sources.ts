@@ -1,6 +1,9 @@
 import type { Destination } from '../../core/links/destination';
 import type { LinkKey } from '../../core/links/id';
+import { nearestFirst } from '../../core/regions/nearest';
+import { authoritiesOf } from '../../core/regions/slots';
 import { LOOK_UP_MS, type ReadRequest, type ReadResponse } from '../../core/wiring/read';
+import type { EdgeSettings } from '../../core/wiring/settings';
 import { callAws, hostOf } from '../aws/signed-call';
 import { readDestination } from '../stores/destination';
 
@@ -15,7 +18,7 @@ export interface Source {
   find(key: LinkKey): Promise<Destination | undefined>;
 }
 
-export function readService(functionName: string, region: string): Source {
+function readService(functionName: string, region: string): Source {
   const path = `/2015-03-31/functions/${functionName}/invocations`;
   const headers = { 'Content-Type': 'application/json' };
   return {
@@ -31,7 +34,7 @@ export function readService(functionName: string, region: string): Source {
   };
 }
 
-export function replica(table: string, region: string, isAuthority: boolean): Source {
+function replica(table: string, region: string, isAuthority: boolean): Source {
   return {
     name: `table in ${region}`,
     host: hostOf('dynamodb', region),
@@ -39,4 +42,19 @@ export function replica(table: string, region: string, isAuthority: boolean): So
     isRetried: true,
     find: (key) => readDestination({ table, region, consistent: isAuthority }, key, LOOK_UP_MS),
   };
+}
+
+/** The places that may have a link, nearest first. */
+export function sourcesFor(
+  key: LinkKey,
+  here: string,
+  { regionMap, linksTable, readFunction }: EdgeSettings,
+): Source[] {
+  const authorities = authoritiesOf(key, regionMap);
+  const regions = nearestFirst(
+    here,
+    regionMap.regions.map(({ region }) => region),
+  );
+  const replicas = regions.map((region) => replica(linksTable, region, authorities.includes(region)));
+  return readFunction && regions[0] ? [readService(readFunction, regions[0]), ...replicas] : replicas;
 }

@@ -4,6 +4,7 @@ import { recordDeployment } from './deployment';
 import { prepareEdgeLogs } from './edge-logs';
 import { logger } from './log';
 import type { Provided, Provider } from './provider';
+import { purgeEverything } from './purge';
 import { reply } from './reply';
 import { guardSlots } from './slots';
 import { findStream } from './stream';
@@ -13,6 +14,7 @@ type Event = CloudFormationCustomResourceEvent<ProvisionProperties>;
 const PROVIDERS: { [Type in keyof Provisions]: Provider<Type> } = {
   'Custom::Deployment': recordDeployment,
   'Custom::EdgeLogs': prepareEdgeLogs,
+  'Custom::Purge': purgeEverything,
   'Custom::Slots': guardSlots,
   'Custom::Stream': findStream,
 };

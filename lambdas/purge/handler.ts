@@ -1,19 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import { Logger } from '@aws-lambda-powertools/logger';
-import { CloudFrontClient, CreateInvalidationCommand } from '@aws-sdk/client-cloudfront';
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import { keyFault, type LinkKey } from '../../core/links/id';
 import { PurgeBudget } from '../../core/links/purge';
 import type { PurgeMessage } from '../../core/wiring/messages';
 import { purgeSettings } from '../../core/wiring/settings';
-import { CLIENT_LIMITS } from '../aws/clients';
+import { invalidate } from '../aws/cloudfront';
 
 const { distributionId } = purgeSettings.read();
 const logger = new Logger({ serviceName: 'purge' });
-const cloudFront = new CloudFrontClient({
-  ...CLIENT_LIMITS,
-  requestHandler: { ...CLIENT_LIMITS.requestHandler, requestTimeout: 4000 },
-});
 const budget = new PurgeBudget();
 
 function codesIn({ body }: SQSRecord): readonly LinkKey[] | undefined {
@@ -25,17 +19,15 @@ function codesIn({ body }: SQSRecord): readonly LinkKey[] | undefined {
   }
 }
 
-async function invalidate(paths: string[]): Promise<void> {
-  const InvalidationBatch = { CallerReference: randomUUID(), Paths: { Quantity: paths.length, Items: paths } };
-  await cloudFront.send(new CreateInvalidationCommand({ DistributionId: distributionId, InvalidationBatch }));
-  logger.info('Purged', { paths });
-}
-
 /** One invalidation for a whole batch. If it fails, the batch returns to the queue. */
 export async function handler({ Records }: SQSEvent): Promise<SQSBatchResponse> {
   const messages = Records.map((record) => ({ itemIdentifier: record.messageId, codes: codesIn(record) }));
   const codes = messages.flatMap((message) => message.codes ?? []);
-  if (codes.length > 0) await invalidate(budget.pathsFor(codes, Date.now()));
+  if (codes.length > 0) {
+    const paths = budget.pathsFor(codes, Date.now());
+    await invalidate(distributionId, paths);
+    logger.info('Purged', { paths });
+  }
   // An unreadable message comes back alone, until it ends in the dead-letter queue.
   return { batchItemFailures: messages.flatMap(({ itemIdentifier, codes }) => (codes ? [] : [{ itemIdentifier }])) };
 }

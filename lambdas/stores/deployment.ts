@@ -1,10 +1,12 @@
+import type { Namespace } from '../../core/links/namespaces';
 import type { Holders } from '../../core/regions/slots';
 import { Table } from '../aws/table';
 
 /** What the last finished deploy knew. */
 export interface Deployment {
-  /** Where links are served. The first is the one that short URLs use. */
+  /** Where the default namespace is served. The first is the one that short URLs use. */
   readonly origins: readonly string[];
+  readonly namespaces?: readonly Namespace[];
   /** The slot map that every function had by then. */
   readonly holders: Holders;
 }

@@ -19,12 +19,9 @@ export class LinkStore {
     return rows.filter((row) => row !== undefined).sort((a, b) => b.version - a.version)[0];
   }
 
-  /** The rows of up to 100 distinct codes, from one region's replica. Only what it lacks is asked of the writer region. */
-  async getNear(region: string, keys: readonly LinkKey[]): Promise<Row[]> {
-    const near = await this.replica(region).getMany(keys.map((short_code) => ({ short_code })));
-    const found = new Set(near.map(({ short_code }) => short_code));
-    const far = await Promise.all(keys.filter((key) => !found.has(key)).map((key) => this.get(key)));
-    return [...near, ...far.filter((row) => row !== undefined)];
+  /** The rows of up to 100 distinct keys, as far as one region's replica has them. */
+  getNear(region: string, keys: readonly LinkKey[]): Promise<Row[]> {
+    return this.replica(region).getMany(keys.map((short_code) => ({ short_code })));
   }
 
   /**

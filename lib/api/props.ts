@@ -36,6 +36,12 @@ export interface CodeOptions {
    * @default false
    */
   readonly hmac?: boolean;
+
+  /**
+   * Whether a new alias in the default namespace is stored in lower case, and reached in any case.
+   * @default false
+   */
+  readonly foldCase?: boolean;
 }
 
 export interface RateLimitOptions {

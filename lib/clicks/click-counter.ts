@@ -4,6 +4,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Bucket, CfnBucket } from 'aws-cdk-lib/aws-s3';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
+import type { Namespace } from '../../core/links/namespaces';
 import { LOG_PREFIX } from '../../core/stats/access-log';
 import { SECOND_ERASE_SECONDS } from '../../core/wiring/messages';
 import { clicksSettings } from '../../core/wiring/settings';
@@ -11,11 +12,16 @@ import { acknowledge } from '../acknowledge';
 import { Arns } from '../deployment/arns';
 import type { Deployment } from '../deployment/deployment';
 import { allowDecrypt, keyIn } from '../deployment/encryption';
+import { namespacesFile } from '../domain/namespaces';
 import { consume, deadLetterQueue, queue } from '../functions/queues';
 import { regionalFunction } from '../functions/regional-function';
 import { logBucket } from './log-bucket';
 import { logTable } from './log-table';
 import type { AnalyticsConfig } from './props';
+
+export interface ClickCounterProps extends AnalyticsConfig {
+  readonly namespaces: readonly Namespace[];
+}
 
 /** Turns CloudFront's access logs into each link's daily counts. It runs in the home region. */
 export class ClickCounter extends Construct {
@@ -24,7 +30,12 @@ export class ClickCounter extends Construct {
   readonly function: IFunction;
   readonly deadLetters: IQueue;
 
-  constructor(scope: Construct, id: string, deployment: Deployment, { logRetentionDays }: AnalyticsConfig) {
+  constructor(
+    scope: Construct,
+    id: string,
+    deployment: Deployment,
+    { logRetentionDays, namespaces }: ClickCounterProps,
+  ) {
     super(scope, id);
     const { names, regionMap, regions, trial } = deployment;
     const { region } = Stack.of(this);
@@ -56,10 +67,12 @@ export class ClickCounter extends Construct {
       // The size that gets a whole core.
       memorySize: 1769,
       timeout: Duration.seconds(SECOND_ERASE_SECONDS - 60),
+      files: namespacesFile(namespaces),
       environment: clicksSettings.write({
         ...names,
         region,
         regionMap,
+        hasNamespaces: namespaces.length > 0,
         logBucket: this.logBucket.bucketName,
         deadLetterQueue: this.deadLetters.queueUrl,
       }),

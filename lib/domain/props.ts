@@ -4,25 +4,52 @@ import { isWithin, parseHost } from '../../core/links/hosts';
 import { InvalidProp, wholeNumber } from '../checks';
 import { regionOf } from '../deployment/by-region';
 import { EDGE_REGION } from '../deployment/regions';
+import type { RedirectOptions } from '../edge/props';
 
-/** ACM's default quota for one certificate. */
-const MAX_NAMES = 10;
+/** The default quotas: ACM's for a certificate that is made here, and CloudFront's for a distribution. */
+const MAX_NAMES = { made: 10, brought: 100 };
 
 export interface DomainOptions {
-  /** Up to 10 names that all serve the same links. Short URLs use the first. */
+  /** The names of the default namespace, which all serve the same links. Short URLs use the first. */
   readonly names: readonly string[];
 
   /**
-   * The Route 53 zones that hold the names. A name in one of them gets A and AAAA records.
+   * The Route 53 zones that hold the names, those of `namespaces` too. A name in one gets A and AAAA records.
    * @default - no records: point the names at the distribution yourself
    */
   readonly hostedZones?: readonly Pick<IHostedZone, 'hostedZoneId' | 'zoneName'>[];
 
   /**
-   * A certificate in us-east-1 for all the names.
-   * @default - one is made, and validated through `hostedZones`
+   * A certificate in us-east-1 for all the names, those of `namespaces` too. There may then be 100.
+   * @default - one is made for up to 10 names, and validated through `hostedZones`
    */
   readonly certificate?: Pick<ICertificate, 'certificateArn'>;
+}
+
+export interface NamespaceOptions {
+  /** Part of each of its links' keys, so it must never change. Up to 30 letters, digits, "-" and "_". */
+  readonly id: string;
+
+  /** The names that all serve its links. Short URLs use the first. */
+  readonly names: readonly string[];
+
+  /**
+   * Whether a new alias is stored in lower case, and reached in any case.
+   * @default false
+   */
+  readonly foldCase?: boolean;
+
+  /**
+   * Your own pages for visits that reach no link.
+   * @default - small built-in pages, whatever the default namespace has
+   */
+  readonly redirects?: RedirectOptions;
+
+  /**
+   * The only owners, up to 500, who may create links there. An admin always may.
+   * @default - everyone
+   */
+  readonly owners?: readonly string[];
 }
 
 export interface DomainProps {
@@ -31,18 +58,48 @@ export interface DomainProps {
    * @default - the distribution's cloudfront.net name
    */
   readonly domain?: DomainOptions;
+
+  /**
+   * Further sets of links, each on names of its own. They need `domain`, whose certificate or zones cover their names.
+   * @default - none: every name serves the same links
+   */
+  readonly namespaces?: readonly NamespaceOptions[];
 }
 
 export interface DomainConfig {
-  /** The first is the one that short URLs use. A name without a zone gets no DNS records. */
+  /** Those of every namespace, the default one's first. A name without a zone gets no DNS records. */
   readonly names: readonly { readonly name: string; readonly zone?: HostedZoneAttributes }[];
+  readonly defaultNames: readonly string[];
   readonly certificateArn?: string;
 }
 
-export function domainOf({ domain }: DomainProps): DomainConfig | undefined {
+export function nameOf(prop: string, typed: string): string {
+  const name = parseHost(typed);
+  if (name?.includes('.')) return name;
+  throw new InvalidProp(prop, typed, 'give a bare domain name, such as "go.example.com"');
+}
+
+export function domainOf({ domain, namespaces = [] }: DomainProps): DomainConfig | undefined {
+  if (!domain && namespaces.length > 0) {
+    throw new InvalidProp(
+      'domain',
+      domain,
+      "set it, with hostedZones or a certificate that covers the namespaces' names too",
+    );
+  }
   if (!domain) return undefined;
   const { hostedZones = [], certificate } = domain;
-  wholeNumber('The length of domain.names', domain.names.length, 1, MAX_NAMES);
+  const lists = [
+    { prop: 'domain.names', names: domain.names },
+    ...namespaces.map(({ names }, index) => ({ prop: `namespaces[${index}].names`, names })),
+  ];
+  const limit = certificate ? MAX_NAMES.brought : MAX_NAMES.made;
+  for (const { prop, names } of lists) wholeNumber(`The length of ${prop}`, names.length, 1, limit);
+  const count = lists.flatMap(({ names }) => names).length;
+  if (count > limit) {
+    const fix = `give up to ${MAX_NAMES.made} in all, or up to ${MAX_NAMES.brought} with domain.certificate`;
+    throw new InvalidProp('The number of domain names', count, fix);
+  }
   const certificateRegion = certificate && regionOf(certificate, certificate.certificateArn);
   if (certificate && certificateRegion !== EDGE_REGION) {
     const fix = `CloudFront takes only one from ${EDGE_REGION}`;
@@ -50,14 +107,20 @@ export function domainOf({ domain }: DomainProps): DomainConfig | undefined {
   }
 
   const closestFirst = hostedZones.toSorted((a, b) => b.zoneName.length - a.zoneName.length);
-  const names = domain.names.map((typed, index) => {
-    const refuse = (fix: string): InvalidProp => new InvalidProp(`domain.names[${index}]`, typed, fix);
-    const name = parseHost(typed);
-    if (!name?.includes('.')) throw refuse('give a bare domain name, such as "go.example.com"');
-    if (domain.names.slice(0, index).some((other) => parseHost(other) === name)) throw refuse('list it only once');
-    const zone = closestFirst.find(({ zoneName }) => isWithin(name, parseHost(zoneName) ?? zoneName));
-    if (!zone && !certificate) throw refuse('add its zone to domain.hostedZones, or bring domain.certificate');
-    return { name, zone };
-  });
-  return { names, certificateArn: certificate?.certificateArn };
+  const listedIn = new Map<string, string>();
+  const names = lists.flatMap(({ prop, names }) =>
+    names.map((typed, index) => {
+      const refuse = (fix: string): InvalidProp => new InvalidProp(`${prop}[${index}]`, typed, fix);
+      const name = nameOf(`${prop}[${index}]`, typed);
+      const other = listedIn.get(name);
+      if (other === prop) throw refuse('list it only once');
+      if (other) throw refuse(`remove it here or from ${other}, since a name can serve only one namespace`);
+      listedIn.set(name, prop);
+      const zone = closestFirst.find(({ zoneName }) => isWithin(name, parseHost(zoneName) ?? zoneName));
+      if (!zone && !certificate) throw refuse('add its zone to domain.hostedZones, or bring domain.certificate');
+      return { name, zone };
+    }),
+  );
+  const defaultNames = names.slice(0, domain.names.length).map(({ name }) => name);
+  return { names, defaultNames, certificateArn: certificate?.certificateArn };
 }

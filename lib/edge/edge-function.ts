@@ -7,7 +7,12 @@ import { acknowledge } from '../acknowledge';
 import { Arns } from '../deployment/arns';
 import type { Deployment } from '../deployment/deployment';
 import { stackSuffix } from '../deployment/names';
-import { BundledFunction, type BundleName, QUIET_RUNS } from '../functions/bundled-function';
+import {
+  BundledFunction,
+  type BundledFunctionOptions,
+  type BundleName,
+  QUIET_RUNS,
+} from '../functions/bundled-function';
 
 /**
  * Lambda refuses to publish a new version of an unchanged function. But the version's logical id is a hash of the
@@ -32,6 +37,7 @@ export function edgeFunction(
   id: string,
   { names }: Deployment,
   bundle: BundleName,
+  files?: BundledFunctionOptions['files'],
 ): BundledFunction {
   const scope = new Construct(parent, id);
   const role = new Role(scope, 'Role', {
@@ -46,6 +52,7 @@ export function edgeFunction(
   const handler = new BundledFunction(scope, 'Function', bundle, {
     functionName: `${names.deployment}-${unique}-${bundle}`,
     role,
+    files,
     memorySize: 256,
     timeout: Duration.seconds(5),
     logGroup: LogGroup.fromLogGroupName(scope, 'Logs', names.edgeLogGroup),

@@ -5,6 +5,7 @@ import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { API_PATH_PATTERNS } from '../../core/api/routes';
+import type { Namespace } from '../../core/links/namespaces';
 import { METRIC_NAMESPACE } from '../../core/wiring/metrics';
 import { edgeSettings, routerSettings } from '../../core/wiring/settings';
 import { acknowledge } from '../acknowledge';
@@ -12,6 +13,7 @@ import { Arns } from '../deployment/arns';
 import type { Deployment } from '../deployment/deployment';
 import { allowDecrypt } from '../deployment/encryption';
 import { Domain } from '../domain/domain';
+import { namespacesFile, withNames } from '../domain/namespaces';
 import type { DomainConfig } from '../domain/props';
 import { firewall } from '../firewall/firewall';
 import type { WafConfig } from '../firewall/props';
@@ -35,6 +37,7 @@ export interface FrontDoorProps {
   readonly deployment: Deployment;
   readonly edge: EdgeConfig;
   readonly domain?: DomainConfig;
+  readonly namespaces: readonly Namespace[];
   readonly waf?: WafConfig;
   readonly hasCache: boolean;
   /** The host name of each region's API, by region. */
@@ -81,10 +84,10 @@ export class FrontDoor extends Construct {
   }
 
   private makeRedirectFunction(): BundledFunction {
-    const { deployment, hasCache } = this.props;
+    const { deployment, hasCache, namespaces } = this.props;
     const { names, regions } = deployment;
     const arns = new Arns(this);
-    const handler = edgeFunction(this, 'Redirect', deployment, 'edge');
+    const handler = edgeFunction(this, 'Redirect', deployment, 'edge', namespacesFile(namespaces));
     handler.allow(['dynamodb:GetItem'], arns.replicas(names.linksTable, regions));
     const readFunctions = regions.map((region) => arns.function(names.readFunction, region));
     if (hasCache) handler.allow(['lambda:InvokeFunction'], readFunctions);
@@ -105,16 +108,20 @@ export class FrontDoor extends Construct {
       regionMap,
       linksTable: names.linksTable,
       readFunction: this.props.hasCache ? names.readFunction : null,
+      hasNamespaces: this.props.namespaces.length > 0,
     });
+    // Each kind of key has a policy of its own, so that the key changes in the same step as the function and the names.
+    const isByHost = withNames(this.props.namespaces).length > 0;
 
     return {
       origin: new HttpOrigin(UNUSED_ORIGIN, { customHeaders }),
       viewerProtocolPolicy: cloudfront.ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
       edgeLambdas: [{ eventType: ORIGIN_REQUEST, functionVersion: redirect.currentVersion }],
       compress: false,
-      // The key is the path alone. A minimum above zero would override `no-store`.
-      cachePolicy: new cloudfront.CachePolicy(this, 'LinkCache', {
-        cachePolicyName: `${names.deployment}-links`,
+      // The key is the path, and the host if that matters. A minimum above zero would override `no-store`.
+      cachePolicy: new cloudfront.CachePolicy(this, isByHost ? 'HostLinkCache' : 'LinkCache', {
+        cachePolicyName: `${names.deployment}-links${isByHost ? '-by-host' : ''}`,
+        headerBehavior: isByHost ? cloudfront.CacheHeaderBehavior.allowList('Host') : undefined,
         minTtl: Duration.seconds(0),
         defaultTtl: Duration.seconds(0),
         maxTtl: Duration.days(1),

@@ -1,7 +1,7 @@
 import { Duration } from 'aws-cdk-lib';
+import type { Pages } from '../../core/links/namespaces';
 import { parseTarget, refuseOwnDomain } from '../../core/links/target';
 import { DAY_SECONDS, InvalidProp, seconds } from '../checks';
-import type { DomainConfig } from '../domain/props';
 
 /** Each URL reaches the edge function in an origin custom header, which holds 1,783 characters. */
 const MAX_REDIRECT_LENGTH = 1500;
@@ -44,7 +44,17 @@ export interface EdgeProps {
 /** The edge function's settings that come from props. */
 export type EdgeConfig = ReturnType<typeof edgeOf>;
 
-export function edgeOf({ redirectTtl, redirects = {} }: EdgeProps, domain?: DomainConfig) {
+export function edgeOf({ redirectTtl, redirects }: EdgeProps, domain?: DomainNames) {
+  const cacheSeconds = seconds('redirectTtl', redirectTtl ?? Duration.hours(1), 0, DAY_SECONDS);
+  return { cacheSeconds, ...pagesOf('redirects', redirects, domain) };
+}
+
+/** The deployment's own names, to which no page may lead. */
+interface DomainNames {
+  readonly names: readonly { readonly name: string }[];
+}
+
+export function pagesOf(prop: string, redirects: RedirectOptions = {}, domain?: DomainNames): Pages {
   const ownOrigins = domain?.names.map(({ name }) => `https://${name}`) ?? [];
   const locationOf = (kind: keyof RedirectOptions): string | null => {
     const typed = redirects[kind];
@@ -56,12 +66,11 @@ export function edgeOf({ redirectTtl, redirects = {} }: EdgeProps, domain?: Doma
       if (JSON.stringify(target.location).length <= MAX_REDIRECT_LENGTH) return target.location;
     } catch (error) {
       const cause = (error as Error).message.replace('original_url', 'It');
-      throw new InvalidProp(`redirects.${kind}`, typed, `${cause} Give the URL of a page elsewhere`);
+      throw new InvalidProp(`${prop}.${kind}`, typed, `${cause} Give the URL of a page elsewhere`);
     }
-    throw new InvalidProp(`redirects.${kind}`, typed, `give a URL of up to ${MAX_REDIRECT_LENGTH} characters`);
+    throw new InvalidProp(`${prop}.${kind}`, typed, `give a URL of up to ${MAX_REDIRECT_LENGTH} characters`);
   };
   return {
-    cacheSeconds: seconds('redirectTtl', redirectTtl ?? Duration.hours(1), 0, DAY_SECONDS),
     rootUrl: locationOf('root'),
     unknownUrl: locationOf('unknown'),
     goneUrl: locationOf('gone'),

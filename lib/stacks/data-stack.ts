@@ -24,7 +24,8 @@ export class DataStack extends Stack {
 
     this.adminKey = secrets(this, config);
     slotGuard(this, 'Slots', config);
-    if (config.analytics) this.clicks = new ClickCounter(this, 'Clicks', config, config.analytics);
+    if (config.analytics)
+      this.clicks = new ClickCounter(this, 'Clicks', config, { ...config.analytics, namespaces: config.namespaces });
     if (config.backup) this.backups = new Backups(this, 'Backups', config, config.backup);
 
     // A protected table cannot be rolled back, so the tables come last, when little else is left to fail.

@@ -8,6 +8,8 @@ import { logDelivery } from '../clicks/log-delivery';
 import type { Config } from '../config';
 import type { Deployment } from '../deployment/deployment';
 import { EDGE_REGION } from '../deployment/regions';
+import { withNames } from '../domain/namespaces';
+import { purgeOnMove } from '../domain/purge-on-move';
 import { edgeWatches, trafficGraphs } from '../edge/alarms';
 import { edgeLogs } from '../edge/edge-logs';
 import { FrontDoor } from '../edge/front-door';
@@ -30,22 +32,32 @@ export class EdgeStack extends Stack {
     super(scope, id, stackProps(config, 'edge', EDGE_REGION, 'CloudFront and the edge functions'));
     const eachRegion = <T>(pick: (stack: RegionStack) => T): Record<string, T> =>
       Object.fromEntries(regions.map((stack) => [stack.region, pick(stack)]));
-    const { edge, domain, waf, monitoring } = config;
+    const { edge, domain, namespaces, waf, monitoring } = config;
     const deployment: Deployment = config;
 
     const [apiHosts, hasCache] = [eachRegion((stack) => stack.apiHost), config.cache !== undefined];
-    const frontDoor = new FrontDoor(this, 'FrontDoor', { deployment, edge, domain, waf, hasCache, apiHosts });
+    const frontDoor = new FrontDoor(this, 'FrontDoor', {
+      deployment,
+      edge,
+      domain,
+      namespaces,
+      waf,
+      hasCache,
+      apiHosts,
+    });
     this.distribution = frontDoor.distribution;
     this.purger = new Purger(this, 'Purge', deployment, this.distribution);
     edgeLogs(this, 'EdgeLogs', deployment);
     if (config.analytics) logDelivery(this, 'AccessLogs', deployment, this.distribution);
 
     const { distributionId, distributionDomainName } = this.distribution;
-    const ownNames = domain?.names.map(({ name }) => name) ?? [];
+    const ownNames = domain?.defaultNames ?? [];
     this.domainName = ownNames[0] ?? distributionDomainName;
-    const record = deploymentRecord(this, 'Deployment', deployment, [...ownNames, distributionDomainName]);
+    const record = deploymentRecord(this, 'Deployment', deployment, [...ownNames, distributionDomainName], namespaces);
     // The record says that every function has this slot map, so it waits for the edge function to have it too.
     record.node.addDependency(this.distribution);
+    const named = withNames(namespaces);
+    if (named.length > 0) record.node.addDependency(purgeOnMove(this, 'Moves', deployment, this.distribution, named));
 
     if (monitoring) {
       const watches = [...edgeWatches(deployment, distributionId), ...purgeWatches(deployment)];

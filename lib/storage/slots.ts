@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import type { Namespace } from '../../core/links/namespaces';
 import { holdersOf } from '../../core/regions/slots';
 import { Arns } from '../deployment/arns';
 import type { Deployment } from '../deployment/deployment';
@@ -17,12 +18,19 @@ export function slotGuard(scope: Construct, id: string, deployment: Deployment):
   allowDecrypt(provider, deployment, [region]);
 }
 
-/** Writes the short domains and the slot map to the control table. */
-export function deploymentRecord(scope: Construct, id: string, deployment: Deployment, domains: string[]): Construct {
+/** Writes the short domains, the namespaces and the slot map to the control table. */
+export function deploymentRecord(
+  scope: Construct,
+  id: string,
+  deployment: Deployment,
+  domains: string[],
+  all: readonly Namespace[],
+): Construct {
   const { controlTable } = deployment.names;
   const region = deployment.regionMap.home;
   const origins = domains.map((domain) => `https://${domain}`);
-  const input = { region, controlTable, origins, holders: holdersOf(deployment.regionMap) };
+  const namespaces = all.length > 0 ? all.map(({ pages, ...rest }) => rest) : undefined;
+  const input = { region, controlTable, origins, holders: holdersOf(deployment.regionMap), namespaces };
   const { provider, resource } = new Provision(scope, id, { deployment, type: 'Custom::Deployment', input });
   provider.allow(['dynamodb:PutItem'], [new Arns(scope).table(controlTable, region)]);
   allowDecrypt(provider, deployment, [region]);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { ALPHABET, toBase62 } from '../../core/codes/base62';
-import { canonicalPath, codeFault, parseAlias, readVisit } from '../../core/codes/code';
+import { canonicalPath, codeFault, parseAlias } from '../../core/codes/code';
+import { readVisit } from '../../core/codes/path';
 import { permute } from '../../core/codes/permutation';
 import { counterCode, slotShare } from '../../core/codes/slot-code';
 import { slotOf } from '../../core/regions/slots';

@@ -27,13 +27,6 @@ function skippingReserved(next: Candidates): Candidates {
   };
 }
 
-export function aliasCandidates(alias: string): Candidates {
-  return async (taken) => {
-    if (taken) throw new Problem('alias_taken', 'alias is taken.');
-    return alias;
-  };
-}
-
 export function counterCandidates({ leases, slot, settings, codeSecret }: Services): Candidates {
   let last: Draw | undefined;
   let [tried, jumps] = [0, 0];

@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import { Problem } from '../../../core/api/problem';
 import { type BuiltConsole, CONSOLE_FILE, CONSOLE_PATH, CONSOLE_ROUTES } from '../../../core/wiring/console';
+import { bundledFile } from '../../aws/bundled-file';
 import { binary, type Reply } from '../http/reply';
 
 /** Read on first use, so that no cold start of the API waits for it. */
@@ -27,7 +26,7 @@ function policy(scriptHash: string): string {
 }
 
 async function serve({ pathParameters, headers }: APIGatewayProxyEventV2): Promise<Reply> {
-  built ??= JSON.parse(readFileSync(join(__dirname, CONSOLE_FILE), 'utf8')) as BuiltConsole;
+  built ??= bundledFile<BuiltConsole>(CONSOLE_FILE);
   const { page, assets, scriptHash } = built;
   const name = pathParameters?.asset;
   const file = name ? Object.hasOwn(assets, name) && assets[name] : page;

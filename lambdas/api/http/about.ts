@@ -7,6 +7,6 @@ export const getHealth: Handler<'getHealth'> = async ({ services }) =>
   json(200, { status: 'ok', region: services.settings.region } satisfies Health);
 
 export const getOpenApi: Handler<'getOpenApi'> = async ({ services }) => {
-  const [origin = '/'] = await services.origins();
+  const [{ origin }] = (await services.domains()).all;
   return json(200, openApiDocument(origin));
 };

@@ -10,6 +10,7 @@ import { consoleReply } from '../console/serve';
 import { createUrls } from '../links/batch';
 import { deleteUrl, editUrl } from '../links/change';
 import { createUrl } from '../links/create';
+import { listDomains } from '../links/domains';
 import { listUrls } from '../links/list';
 import { getQr } from '../links/qr';
 import { getUrl } from '../links/read';
@@ -35,6 +36,7 @@ const HANDLERS: { [Name in RouteName]: Handler<Name> } = {
   listKeys,
   revokeKey,
   getIdentity,
+  listDomains,
   getHealth,
   getOpenApi,
 };

@@ -1,5 +1,6 @@
 import { Problem } from '../../../core/api/problem';
 import { type BatchResult, CreateRequest } from '../../../core/api/schemas';
+import { foldedCode } from '../../../core/codes/code';
 import type { LinkKey } from '../../../core/links/id';
 import type { Actor, Handler } from '../http/call';
 import { problemFor } from '../http/failure';
@@ -28,12 +29,12 @@ async function resultOf(item: unknown, actor: Actor, make: Make): Promise<BatchR
   }
 }
 
-/** The items' positions. Those that want one alias share a lane, so that the first of them gets it. */
+/** The items' positions. Those that may want one alias share a lane, so that the first of them gets it. */
 function lanesOf(items: readonly unknown[]): number[][] {
   const lanes = new Map<unknown, number[]>();
   items.forEach((item, index) => {
     const alias = (item as { alias?: unknown } | null)?.alias;
-    const lane = typeof alias === 'string' ? alias.normalize('NFC') : index;
+    const lane = typeof alias === 'string' ? foldedCode(alias) : index;
     lanes.set(lane, [...(lanes.get(lane) ?? []), index]);
   });
   return [...lanes.values()];

@@ -63,7 +63,7 @@ async function changeLink(
   change: (link: LinkRow) => Row | Promise<Row>,
 ): Promise<Outcome> {
   const { event, body, caller, services } = call;
-  const key = keyIn(call);
+  const key = await keyIn(call);
   const ifMatch = event.headers['if-match'];
   const request = await WriteRequest.open(idempotencyKeyIn(event.headers), [event.routeKey, key, ifMatch, body], call);
 

@@ -1,22 +1,18 @@
 import type { CreateRequest } from '../../../core/api/schemas';
-import { parseAlias } from '../../../core/codes/code';
 import { hashInputs, isSameLink } from '../../../core/codes/hash-code';
+import type { Domain } from '../../../core/links/domains';
 import { storedContent } from '../../../core/links/fields';
-import { DEFAULT_NAMESPACE, idOf } from '../../../core/links/id';
+import { idOf } from '../../../core/links/id';
 import { type Draft, type LinkRow, type Row, rowOf } from '../../../core/links/row';
 import { following } from '../../../core/links/writes';
 import { audit } from '../access/audit';
-import {
-  aliasCandidates,
-  type Candidates,
-  counterCandidates,
-  hashCandidates,
-  randomCandidates,
-} from '../codes/candidates';
+import { aliasCandidates } from '../codes/alias';
+import { type Candidates, counterCandidates, hashCandidates, randomCandidates } from '../codes/candidates';
 import type { Actor, Handler } from '../http/call';
 import type { Services } from '../services';
 import { idempotencyKeyIn, WriteRequest } from '../writes/request';
 import { type Decide, linkOf, writeOnce } from '../writes/write-once';
+import { domainToCreateIn } from './domains';
 import { draftOf } from './draft';
 import { linkReply } from './read';
 
@@ -38,7 +34,7 @@ export async function createLink(body: CreateRequest, request: WriteRequest, act
   let decide: Decide | undefined;
   // The body is checked only if there is something left to do: its expiry may have passed since it was first sent.
   const outcome = await writeOnce(request, services.links, async (holder, open) => {
-    decide ??= stepsFor(await draftOf(body, request.id, actor), body, request, actor);
+    decide ??= await stepsFor(body, request, actor);
     return decide(holder, open);
   });
   const link = linkOf(outcome);
@@ -51,9 +47,11 @@ export async function createLink(body: CreateRequest, request: WriteRequest, act
 }
 
 /** What to do next, given the row that holds the code tried last, if any does. */
-function stepsFor(checked: Draft, body: CreateRequest, request: WriteRequest, actor: Actor): Decide {
-  const nextCode = candidatesFor(checked, body, actor.services);
-  const nextId = async (taken?: Row) => ({ namespace: DEFAULT_NAMESPACE, code: await nextCode(taken) });
+async function stepsFor(body: CreateRequest, request: WriteRequest, actor: Actor): Promise<Decide> {
+  const domain = await domainToCreateIn(body.domain, actor);
+  const checked = await draftOf(body, request.id, actor);
+  const nextCode = candidatesFor(checked, body, domain, actor.services);
+  const nextId = async (taken?: Row) => ({ namespace: domain.id, code: await nextCode(taken) });
   return async (holder, open) => {
     const draft = { ...checked, link_id: request.plan?.link_id ?? checked.link_id };
     if (!holder) return { status: 201, write: rowOf(draft, open ? idOf(open.short_code) : await nextId()) };
@@ -67,17 +65,17 @@ function stepsFor(checked: Draft, body: CreateRequest, request: WriteRequest, ac
   };
 }
 
-function candidatesFor(draft: Draft, { alias, length }: CreateRequest, services: Services): Candidates {
+function candidatesFor(draft: Draft, body: CreateRequest, domain: Domain, services: Services): Candidates {
   const { hashLength, randomLength } = services.settings.codes;
   switch (draft.strategy) {
     case 'counter':
       return counterCandidates(services);
     case 'hash':
-      return hashCandidates(hashInputs(draft), length ?? hashLength, services);
+      return hashCandidates(hashInputs(draft), body.length ?? hashLength, services);
     case 'random':
-      return randomCandidates(length ?? randomLength, services);
+      return randomCandidates(body.length ?? randomLength, services);
     case undefined:
-      return aliasCandidates(parseAlias(alias ?? ''));
+      return aliasCandidates(body, domain, services);
   }
 }
 

@@ -2,16 +2,17 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Caller } from '../../../core/access/caller';
 import { Problem } from '../../../core/api/problem';
 import type { CreateRequest } from '../../../core/api/schemas';
-import { parseAlias } from '../../../core/codes/code';
 import { importInputs, normalisedUrl } from '../../../core/codes/hash-code';
-import { DEFAULT_NAMESPACE, type LinkKey } from '../../../core/links/id';
+import type { LinkKey } from '../../../core/links/id';
 import { type Draft, type LinkRow, type Row, rowOf } from '../../../core/links/row';
 import { audit } from '../access/audit';
-import { aliasCandidates, hashCandidates } from '../codes/candidates';
+import { aliasCandidates } from '../codes/alias';
+import { hashCandidates } from '../codes/candidates';
 import type { Actor } from '../http/call';
 import type { WriteRequest } from '../writes/request';
 import { type Decide, linkOf, writeOnce } from '../writes/write-once';
 import type { Created } from './create';
+import { domainToCreateIn } from './domains';
 import { draftOf } from './draft';
 
 const sameTarget = (row: LinkRow, draft: Draft): boolean => normalisedUrl(row) === normalisedUrl(draft);
@@ -27,7 +28,9 @@ function isEarlierImport(row: Row, draft: Draft, caller: Caller): boolean {
 function existing(row: Row, draft: Draft, caller: Caller): LinkRow {
   if (row.deleted) throw new Problem('link_deleted', 'This link was deleted, and an import does not bring it back.');
   // A key that only creates must not learn what its owner's other links hold.
-  const told = sameTarget(row, draft) && isDeepStrictEqual([row.title, row.tags], [draft.title, draft.tags]);
+  const told =
+    sameTarget(row, draft) &&
+    isDeepStrictEqual([row.title, row.tags, row.forward_path], [draft.title, draft.tags, draft.forward_path]);
   if (told || caller.may('read')) return row;
   throw new Problem('alias_taken', 'The code is taken by a link that differs, and that this key may not read.');
 }
@@ -40,17 +43,18 @@ export async function importLink(
   preview: boolean,
 ): Promise<Created> {
   const { caller, services } = actor;
+  const domain = await domainToCreateIn(body.domain, actor);
   const draft = await draftOf(body, request.id, actor, true);
   if (draft.strategy && draft.strategy !== 'hash') {
     throw new Problem('invalid_request', 'strategy must be hash in an import, or a repeat would make another link.');
   }
   const nextCode = draft.strategy
     ? hashCandidates(importInputs(draft), body.length ?? services.settings.codes.hashLength, services)
-    : aliasCandidates(parseAlias(body.alias ?? '', body.created_at != null));
+    : aliasCandidates(body, domain, services, body.created_at != null);
   const decide: Decide = async (holder) =>
     holder && isEarlierImport(holder, draft, caller)
       ? { keep: existing(holder, draft, caller) }
-      : { status: 201, write: rowOf(draft, { namespace: DEFAULT_NAMESPACE, code: await nextCode(holder) }) };
+      : { status: 201, write: rowOf(draft, { namespace: domain.id, code: await nextCode(holder) }) };
 
   const get = (key: LinkKey) => services.links.get(key);
   const pretence = { get, put: async (row: Row) => (await get(row.short_code)) ?? row };

@@ -3,11 +3,14 @@ import { domainToUnicode } from 'node:url';
 import { openCursor, sealCursor } from '../../../core/api/cursor';
 import { DEFAULT_PAGE } from '../../../core/api/limits';
 import type { Link, LinkPage, ListQuery } from '../../../core/api/schemas';
+import type { Domain } from '../../../core/links/domains';
 import { idOf } from '../../../core/links/id';
 import type { LinkRow } from '../../../core/links/row';
+import type { Entry } from '../../stores/link-list';
 import type { Handler } from '../http/call';
 import { json } from '../http/reply';
 import type { Services } from '../services';
+import { domainNamed } from './domains';
 import { present } from './read';
 
 /** How many links a page with a filter looks at. */
@@ -40,6 +43,15 @@ function matches(row: LinkRow, { tag, q }: ListQuery): boolean {
   );
 }
 
+/** The entries of one namespace, or of all that are deployed. The rows of a removed one stay, unseen, for its return. */
+async function withinDomains(entries: Entry[], only: Domain | undefined, services: Services): Promise<Entry[]> {
+  const namespaceOf = ({ short_code }: Entry): string => idOf(short_code).namespace;
+  if (only) return entries.filter((entry) => namespaceOf(entry) === only.id);
+  const known = await services.domains();
+  const domains = await services.domains({ forceRefresh: entries.some((entry) => !known.withId(namespaceOf(entry))) });
+  return entries.filter((entry) => domains.withId(namespaceOf(entry)));
+}
+
 /** The page, and where the next one starts if there is one. */
 async function readPage(
   owner: string | undefined,
@@ -48,7 +60,9 @@ async function readPage(
   services: Services,
 ): Promise<[Link[], next?: string]> {
   const { limit = DEFAULT_PAGE, tag, q } = query;
-  const [entries, more] = await services.linkList.entries(owner, before, tag || q ? SEARCH_BUDGET : limit);
+  const domain = query.domain === undefined ? undefined : await domainNamed(query.domain, services);
+  const [all, more] = await services.linkList.entries(owner, before, tag || q || domain ? SEARCH_BUDGET : limit);
+  const entries = await withinDomains(all, domain, services);
   const urls: Link[] = [];
   let characters = 0;
   let position: string | undefined;
@@ -64,7 +78,7 @@ async function readPage(
       position = chunk[index]?.list_key;
     }
   }
-  return more ? [urls, position] : [urls];
+  return more ? [urls, all.at(-1)?.list_key] : [urls];
 }
 
 export const listUrls: Handler<'listUrls'> = async ({ caller, query, services }) => {

@@ -1,22 +1,27 @@
 import type { Caller } from '../../../core/access/caller';
 import { Problem } from '../../../core/api/problem';
 import type { Link } from '../../../core/api/schemas';
-import { codeFault } from '../../../core/codes/code';
-import { DEFAULT_NAMESPACE, keyOf, type LinkKey } from '../../../core/links/id';
+import { codeFault, foldedCode, normalCode } from '../../../core/codes/code';
+import { idOf, keyOf, type LinkKey } from '../../../core/links/id';
 import { presentLink } from '../../../core/links/present';
 import type { LinkRow, Row } from '../../../core/links/row';
 import type { Handler, LinkCall } from '../http/call';
 import { json, type Reply } from '../http/reply';
 import type { Services } from '../services';
+import { domainNamed } from './domains';
 
 export const getUrl: Handler<'getUrl'> = async (call) => linkReply(200, await findLink(call), call.services);
 
-/** The link that a request's path names. API Gateway has decoded it. */
-export function keyIn({ event }: LinkCall): LinkKey {
-  const code = (event.pathParameters?.short_code ?? '').normalize('NFC');
+/** The link that a request's path and domain name. API Gateway has decoded the path, so a slash is written "~". */
+export async function keyIn({ event, query, services }: LinkCall): Promise<LinkKey> {
+  const { id: namespace, foldCase } = await domainNamed(query.domain, services);
+  const code = normalCode((event.pathParameters?.short_code ?? '').replaceAll('~', '/'));
   const fault = codeFault(code);
   if (fault) throw new Problem('not_found', `short_code ${fault}, so no link has it.`);
-  return keyOf({ namespace: DEFAULT_NAMESPACE, code });
+  const [typed, folded] = [keyOf({ namespace, code }), keyOf({ namespace, code: foldedCode(code) })];
+  if (!foldCase || folded === typed || (await services.links.get(typed))) return typed;
+  // As for a visit, another case reaches only an alias.
+  return (await services.links.get(folded))?.strategy ? typed : folded;
 }
 
 /** Another owner's link is as unknown as one that never was. */
@@ -26,12 +31,15 @@ export function visibleLink(row: Row | undefined, caller: Caller): LinkRow {
 }
 
 export async function findLink(call: LinkCall): Promise<LinkRow> {
-  return visibleLink(await call.services.links.get(keyIn(call)), call.caller);
+  return visibleLink(await call.services.links.get(await keyIn(call)), call.caller);
 }
 
 export async function present(row: LinkRow, services: Services): Promise<Link> {
-  const [origin = ''] = await services.origins();
-  return presentLink(row, origin, Date.now());
+  const { namespace } = idOf(row.short_code);
+  const domain =
+    (await services.domains()).withId(namespace) ?? (await services.domains({ forceRefresh: true })).withId(namespace);
+  if (!domain) throw new Problem('unknown_domain', "The link's namespace has been removed.");
+  return presentLink(row, domain, Date.now());
 }
 
 export const etagOf = (row: Row): string => `"${row.version}"`;

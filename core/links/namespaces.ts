@@ -1,0 +1,32 @@
+import { DEFAULT_NAMESPACE } from './id';
+
+/** The team's own pages for `/`, unknown links and gone links. Null gives a page of ours. */
+export interface Pages {
+  readonly rootUrl: string | null;
+  readonly unknownUrl: string | null;
+  readonly goneUrl: string | null;
+}
+
+/** A separate set of links, and the host names that serve it. */
+export interface Namespace {
+  readonly id: string;
+  /** Short URLs use the first. The default namespace lists none, since it has every name that no other has. */
+  readonly names: readonly string[];
+  readonly foldCase?: boolean;
+  /** When given, no other owner may create links there. */
+  readonly owners?: readonly string[];
+  /** Absent for the default namespace, whose pages are among the edge function's settings. */
+  readonly pages?: Pages;
+}
+
+const PLAIN_DEFAULT: Namespace = { id: DEFAULT_NAMESPACE, names: [] };
+
+export function defaultIn(namespaces: readonly Namespace[]): Namespace {
+  return namespaces.find(({ id }) => id === DEFAULT_NAMESPACE) ?? PLAIN_DEFAULT;
+}
+
+/** The namespace that a request's Host header names, in any case, with a port or with a final dot. */
+export function namespaceAt(host: string, namespaces: readonly Namespace[]): Namespace {
+  const name = host.toLowerCase().replace(/\.?(:\d*)?$/, '');
+  return namespaces.find(({ names }) => names.includes(name)) ?? defaultIn(namespaces);
+}

@@ -1,0 +1,24 @@
+import { Problem } from '../../../core/api/problem';
+import type { CreateRequest } from '../../../core/api/schemas';
+import { foldedCode, parseAlias } from '../../../core/codes/code';
+import type { Domain } from '../../../core/links/domains';
+import { keyOf } from '../../../core/links/id';
+import type { Services } from '../services';
+import type { Candidates } from './candidates';
+
+/** An alias is its own one candidate. Where case is folded, that is its lower case. */
+export function aliasCandidates(
+  request: CreateRequest,
+  domain: Domain,
+  services: Services,
+  isInUse = false,
+): Candidates {
+  const typed = parseAlias(request.alias ?? '', isInUse);
+  const folded = domain.foldCase && !request.keep_case ? parseAlias(foldedCode(typed), isInUse) : typed;
+  return async (taken) => {
+    if (taken) throw new Problem('alias_taken', 'alias is taken.');
+    // A link from before folding, or a generated one, may have this very spelling. Visitors who type it get that link.
+    const isHeldAsTyped = folded !== typed && (await services.links.get(keyOf({ namespace: domain.id, code: typed })));
+    return isHeldAsTyped ? typed : folded;
+  };
+}

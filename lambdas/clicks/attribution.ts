@@ -1,0 +1,91 @@
+import { fits } from '../../core/codes/path';
+import type { LinkKey } from '../../core/links/id';
+import type { Row } from '../../core/links/row';
+import type { LinkStore } from '../stores/links';
+import type { Clicks, PathClicks } from './segment';
+import { outlastThrottling } from './throttling';
+
+/** The SDK keeps 50 connections to a host. */
+const AT_ONCE = 50;
+
+export function* batches<T>(items: readonly T[]): Generator<T[]> {
+  for (let start = 0; start < items.length; start += AT_ONCE) yield items.slice(start, start + AT_ONCE);
+}
+
+/** What counting needs of a row. */
+interface Holder {
+  /** Absent once the link is deleted. */
+  readonly link_id?: string;
+  readonly isAlias: boolean;
+  readonly forwardsPath?: boolean;
+  /** Logs come late, so a click before this was on a deleted link that had the alias, or on a shorter path's link. */
+  readonly reusedAt: number;
+  readonly createdAt: number;
+}
+
+function holderOf(row: Row): Holder {
+  const kind = { isAlias: !row.strategy, forwardsPath: row.forward_path };
+  if (row.deleted) return { ...kind, reusedAt: 0, createdAt: 0 };
+  const { link_id, reused_at, created_at, updated_at } = row;
+  const createdAt = Math.min(Date.parse(created_at), Date.parse(updated_at));
+  return { ...kind, link_id, reusedAt: reused_at ? Date.parse(reused_at) : 0, createdAt: reused_at ? 0 : createdAt };
+}
+
+/** The clicks before a time, and the others. */
+function splitAt(since: number, clicks: Clicks): [Clicks, Clicks] {
+  const parts: [Clicks, Clicks] = [
+    { times: [], visitors: [] },
+    { times: [], visitors: [] },
+  ];
+  if (clicks.times.every((time) => time >= since)) return [parts[0], clicks];
+  clicks.visitors.forEach((visitor, index) => {
+    const time = clicks.times[index] as number;
+    const part = parts[time < since ? 0 : 1];
+    part.times.push(time);
+    part.visitors.push(visitor);
+  });
+  return parts;
+}
+
+/** A log names a path and not a link, so this finds each path's link as the edge function did. */
+export async function clicksByLink(
+  paths: Iterable<PathClicks>,
+  links: LinkStore,
+  region: string,
+): Promise<Map<string, Clicks[]>> {
+  const byLink = new Map<string, Clicks[]>();
+  const holders = new Map<LinkKey, Holder>();
+
+  /** Gives the paths that no link took. */
+  async function assign(
+    all: PathClicks[],
+    read: (keys: LinkKey[]) => Promise<(Row | undefined)[]>,
+  ): Promise<PathClicks[]> {
+    const orphans: PathClicks[] = [];
+    for (let depth = 0, left = all; left.length > 0; depth++) {
+      const keys = new Set(left.flatMap(({ candidates }) => candidates[depth]?.key ?? []));
+      for (const batch of batches([...keys].filter((key) => !holders.has(key)))) {
+        for (const row of await outlastThrottling(() => read(batch)))
+          if (row) holders.set(row.short_code, holderOf(row));
+      }
+      left = left.flatMap((path) => {
+        const candidate = path.candidates[depth];
+        if (!candidate) orphans.push(path);
+        const holder = candidate && holders.get(candidate.key);
+        if (!holder || !fits(candidate, holder)) return candidate ? path : [];
+        if (!holder.link_id) return [];
+        const [earlier, own] = splitAt(depth < path.candidates.length - 1 ? holder.createdAt : 0, path);
+        const parts = byLink.get(holder.link_id) ?? [];
+        parts.push(splitAt(holder.reusedAt, own)[1]);
+        byLink.set(holder.link_id, parts);
+        return earlier.times.length > 0 ? { ...earlier, candidates: path.candidates } : [];
+      });
+    }
+    return orphans;
+  }
+
+  const orphans = await assign([...paths], (keys) => links.getNear(region, keys));
+  // These links may not have replicated yet.
+  await assign(orphans, (keys) => Promise.all(keys.map((key) => links.get(key))));
+  return byLink;
+}

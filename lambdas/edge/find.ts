@@ -1,0 +1,61 @@
+import { type Candidate, fits } from '../../core/codes/path';
+import type { Destination } from '../../core/links/destination';
+import { keyOf } from '../../core/links/id';
+import { LOOK_UP_MS } from '../../core/wiring/read';
+import type { EdgeSettings } from '../../core/wiring/settings';
+import { countFallback, reportFallbacks } from './fallbacks';
+import { log } from './log';
+import { Lookup } from './lookup';
+import { sourcesFor } from './sources';
+
+/** A look-up that begins after another has this much more time. The function itself has 5 s. */
+const SECOND_ROUND_MS = 1500;
+
+const here = process.env.AWS_REGION ?? '';
+
+export interface Found {
+  readonly candidate: Candidate;
+  readonly link: Destination;
+}
+
+/**
+ * The first of a path's candidates that is a link. Gives nothing if none is, and throws if it cannot tell.
+ *
+ * A path of one segment is nearly always its own code, so its lower case waits for that to be missing. The candidates
+ * of a longer path are asked for at once.
+ */
+export async function findLink(
+  namespace: string,
+  candidates: readonly Candidate[],
+  settings: EdgeSettings,
+): Promise<Found | undefined> {
+  const deadline = Date.now() + LOOK_UP_MS;
+  const lookups = candidates.map((candidate, index) => {
+    const key = keyOf({ namespace, code: candidate.code });
+    return new Lookup(key, sourcesFor(key, here, settings), {
+      fits: (link) => fits(candidate, link),
+      hasFallBack: index < candidates.length - 1,
+      onFailure(source, error) {
+        log('WARN', 'A link source failed', error, { source, short_code: key });
+        countFallback();
+      },
+    });
+  });
+  const isLongPath = candidates.some(({ needsForwarding }) => needsForwarding);
+  const started = (isLongPath ? lookups : lookups.slice(0, 1)).map((lookup) => lookup.run(deadline));
+  try {
+    let doubt: Error | undefined;
+    for (const [index, lookup] of lookups.entries()) {
+      const { link, failure, looksAbsent } = await (started[index] ?? lookup.run(deadline + SECOND_ROUND_MS));
+      if (link) return { link, candidate: candidates[index] as Candidate };
+      if (failure && !looksAbsent) throw failure;
+      doubt ??= failure;
+    }
+    // The replicas' word is enough to go on to a link that they have, but never for a 404.
+    if (doubt) throw doubt;
+    return undefined;
+  } finally {
+    for (const lookup of lookups) lookup.stop();
+    await reportFallbacks(settings.deployment, deadline - Date.now());
+  }
+}

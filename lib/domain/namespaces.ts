@@ -1,0 +1,36 @@
+import { DEFAULT_NAMESPACE } from '../../core/links/id';
+import type { Namespace } from '../../core/links/namespaces';
+import { NAMESPACES_FILE } from '../../core/wiring/settings';
+import type { ApiProps } from '../api/props';
+import { InvalidProp, wholeNumber } from '../checks';
+import { pagesOf } from '../edge/props';
+import { type DomainConfig, type DomainProps, nameOf } from './props';
+
+const MAX_OWNERS = 500;
+
+/** The namespaces that differ from a plain default one. With none, every function does as it would without them. */
+export function namespacesOf({ namespaces = [], codes }: DomainProps & ApiProps, domain?: DomainConfig): Namespace[] {
+  const others = namespaces.map(({ id, names, foldCase, owners, redirects }, index): Namespace => {
+    const prop = `namespaces[${index}]`;
+    if (!/^[A-Za-z0-9][\w-]{0,29}$/.test(id)) {
+      throw new InvalidProp(`${prop}.id`, id, 'give up to 30 letters, digits, "-" and "_", such as "brand-b"');
+    }
+    if (namespaces.findIndex((other) => other.id === id) < index) {
+      throw new InvalidProp(`${prop}.id`, id, 'give each namespace its own id, or list both sets of names in one');
+    }
+    if (owners) wholeNumber(`The length of ${prop}.owners`, owners.length, 0, MAX_OWNERS);
+    const pages = pagesOf(`${prop}.redirects`, redirects, domain);
+    return { id, names: names.map((typed) => nameOf(`${prop}.names`, typed)), foldCase, owners, pages };
+  });
+  return codes?.foldCase ? [{ id: DEFAULT_NAMESPACE, names: [], foldCase: true }, ...others] : others;
+}
+
+/** The file that tells a function of the namespaces. It has no use for their owners. */
+export function namespacesFile(namespaces: readonly Namespace[]): Record<string, string> | undefined {
+  const text = JSON.stringify(namespaces.map(({ owners, ...rest }) => rest));
+  return namespaces.length > 0 ? { [NAMESPACES_FILE]: text } : undefined;
+}
+
+/** The namespaces that have names of their own. With any, a visit's host decides its link. */
+export const withNames = (namespaces: readonly Namespace[]): Namespace[] =>
+  namespaces.filter(({ id }) => id !== DEFAULT_NAMESPACE);
