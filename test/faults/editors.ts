@@ -3,9 +3,10 @@ import { CLIENT_LIMITS } from '../../lambdas/aws/clients';
 import { sleep } from '../support/pace';
 import { openProxy } from '../support/proxy';
 import { isLinkPut } from '../support/stack';
+import { addressOf, DOMAINS, keyFor } from './namespaces';
 
 const EDITORS = 6;
-const CALLS_PER_ALIAS = 40;
+const CALLS_PER_ALIAS = 60;
 const PREFIX = 'edited-';
 const PAST_THE_TIMEOUT_MS = CLIENT_LIMITS.requestHandler.requestTimeout + 200;
 
@@ -50,7 +51,7 @@ export class Editors {
   }
 
   #atTheTable(call) {
-    if (!isLinkPut(call) || !call.input.Item.short_code.S.startsWith(PREFIX)) return undefined;
+    if (!isLinkPut(call) || !call.input.Item.short_code.S.includes(PREFIX)) return undefined;
     const throwOfDice = this.dice.below(120);
     if (throwOfDice >= 70) return undefined;
     if (throwOfDice >= 32) return { holdRequest: sleep(this.dice.below(120)) };
@@ -87,7 +88,7 @@ export class Editors {
       history.replays++;
       return this.#send(earlier);
     }
-    const code = `${PREFIX}${Math.floor(serial / CALLS_PER_ALIAS)}`;
+    const code = keyFor(`${PREFIX}${Math.floor(serial / CALLS_PER_ALIAS)}`, dice.pick(DOMAINS));
     const original_url = `https://example.org/edited/${serial}`;
     const ifMatch = dice.below(4) === 0 ? this.#etags.get(code) : undefined;
     const call = dice.pick([
@@ -105,17 +106,18 @@ export class Editors {
 
   /** Sends a call, or replays it. Its first verdict ends it, and any later one must agree. */
   async #send(call) {
-    const { kind, code, fields, ifMatch, byAdmin, region, serial } = call;
+    const { kind, fields, ifMatch, byAdmin, region, serial } = call;
+    const { code, domain } = addressOf(call.code);
     const apiKey = byAdmin ? this.stack.adminKey : this.owner.key;
     const client = new ShortstackClient({ url: `${this.proxy.url}/${region}`, apiKey, retries: 1 });
-    const options = { ifMatch, idempotencyKey: `call-${serial}` };
+    const options = { domain, ifMatch, idempotencyKey: `call-${serial}` };
     const ask = {
       create: async () => ({
-        link: await client.createUrl({ ...fields, alias: code, created_by: byAdmin ? 'ada' : null }, options),
+        link: await client.createUrl({ ...fields, domain, alias: code, created_by: byAdmin ? 'ada' : null }, options),
       }),
       edit: async () => ({ link: await client.editUrl(code, fields, options) }),
       delete: () => client.deleteUrl(code, options),
-      read: () => client.getUrlWithEtag(code),
+      read: () => client.getUrlWithEtag(code, { domain }),
     };
     let result;
     try {
@@ -126,7 +128,7 @@ export class Editors {
       // The call took effect, on a link that has gone since.
       result = { answer: error.code === 'link_deleted' ? 'done' : error.code };
     }
-    if (result.etag) this.#etags.set(code, result.etag);
+    if (result.etag) this.#etags.set(call.code, result.etag);
     // A repeat shows the link as it is by then.
     if (kind !== 'read' && this.#attempts.get(options.idempotencyKey) > 1) result.link = undefined;
     if (call.answer) call.laterAnswers = [...(call.laterAnswers ?? []), result.answer];

@@ -63,6 +63,7 @@ export function tracesOfFaults(history, seen, map) {
     counterCodesRepeated: counterPutsOn('counter'),
     counterCodesTakenByAlias: counterPutsOn('upcoming'),
     contestsLost: count(creates, ({ kind, status }) => kind === 'contested' && status === 409),
+    aliasesWonInBothNamespaces: count([...links.keys()], (key) => links.has(`brand:${key}`)),
     hashesShared: count(creates, ({ kind, status }) => kind === 'hash' && status === 200),
     movedSlotWritesAtHome: count(puts, ({ code, region }) => slotOf(code) === 2 && region === US),
     movedSlotWritesAtNewOwner: count(puts, ({ code, region }) => slotOf(code) === 2 && region === AP),

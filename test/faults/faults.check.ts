@@ -3,6 +3,7 @@ import { dice } from '../support/dice';
 import { tally } from '../support/pace';
 import { AP, EU, THIRD_PAUSED, THREE_REGIONS, TWO_REGIONS, US } from '../support/regions';
 import { tracesOfFaults } from './evidence';
+import { TWO_NAMESPACES } from './namespaces';
 import { FINAL_MAP, runThrough } from './run';
 import { everyFault } from './schedule';
 
@@ -11,10 +12,10 @@ const operations = Number(process.env.FAULT_OPERATIONS ?? 1500);
 const cache = process.env.FAULT_CACHE === 'true';
 const TIMEOUT_MS = 180_000 + operations * 100;
 
-const assemble = (settings) => synthesise({ ...settings, cache });
+const assemble = (settings) => synthesise({ ...settings, ...TWO_NAMESPACES, cache });
 
 /** Tells each write service that it is alone, so that it writes every code to its own replica. */
-function withoutOwnerRouting(text) {
+function withoutWriterRouting(text) {
   const template = JSON.parse(text);
   for (const { Properties } of Object.values(template.Resources)) {
     const variables = Properties?.Environment?.Variables;
@@ -48,8 +49,8 @@ test(
   TIMEOUT_MS,
 );
 
-test('the same checker finds broken promises once owner routing is taken out', async () => {
-  const assemblies = { first: tampered(await assemble(THREE_REGIONS), withoutOwnerRouting) };
+test('the same checker finds broken promises once every region writes every code', async () => {
+  const assemblies = { first: tampered(await assemble(THREE_REGIONS), withoutWriterRouting) };
   const setup = { assemblies, regions: [US, EU, AP], dice: dice(seed), operations: 800 };
   const { violations } = await runThrough(Array(4).fill('partition'), setup);
   expect(Object.keys(tally(violations.map(({ rule }) => rule)))).toEqual(

@@ -5,6 +5,7 @@ import { violationsIn } from './checker';
 import { Editors } from './editors';
 import { forecast } from './forecast';
 import { byCode, History } from './history';
+import { open } from './namespaces';
 import { inflict } from './schedule';
 import { Workload } from './workload';
 
@@ -16,7 +17,10 @@ async function outcomeIn(stack, region, codes) {
   const stored = new Map(rows.map((row) => [row.short_code, row.original_url]));
   const resolve = async (index) => {
     const code = codes[index];
-    return [code, { stored: stored.get(code), served: (await stack.get(`/${code}/`, { from: region })).location }];
+    return [
+      code,
+      { stored: stored.get(code), served: (await open(stack, code, { from: region, canonical: false })).location },
+    ];
   };
   return [region, new Map(await inParallel(codes.length, 2, resolve))];
 }

@@ -1,6 +1,7 @@
 import { sleep } from '../support/pace';
 import { aliasIn } from '../support/regions';
 import { isAcknowledged } from './history';
+import { DOMAINS, keyFor, open } from './namespaces';
 
 const CLIENTS = 6;
 
@@ -66,7 +67,8 @@ export class Workload {
     const alias = `contested-${this.#serial++}`;
     // Someone looks first, which lets CloudFront keep a 404.
     if (this.dice.below(3) === 0) await this.#visit(alias);
-    await Promise.all(this.regions.map((region) => this.#create('contested', { alias }, region)));
+    const rivals = this.regions.flatMap((region) => DOMAINS.map((domain) => ({ region, domain })));
+    await Promise.all(rivals.map(({ region, domain }) => this.#create('contested', { alias, domain }, region)));
   }
 
   async #takeUpcomingCode() {
@@ -82,7 +84,7 @@ export class Workload {
   async #create(kind, fields, region = this.dice.pick(this.regions), target = this.#newTarget()) {
     const start = performance.now();
     const { status, body } = await this.stack.post({ original_url: target, ...fields }, { region });
-    const code = body?.short_code ?? fields.alias;
+    const code = keyFor(body?.short_code ?? fields.alias, fields.domain);
     const create = { kind, region, target, code, status, problem: body?.code, start, end: performance.now() };
     this.history.creates.push(create);
     if (!isAcknowledged(create)) return;
@@ -93,10 +95,9 @@ export class Workload {
   async #visit(code) {
     if (!code) return;
     const from = this.dice.pick(this.regions);
-    // CloudFront keeps only the canonical spelling, so the other one reaches the tables each time.
     const canonical = this.dice.below(2) === 0;
     const start = performance.now();
-    const { status, location } = await this.stack.get(`/${code}${canonical ? '' : '/'}`, { from });
+    const { status, location } = await open(this.stack, code, { from, canonical });
     this.history.visits.push({ code, from, canonical, status, location, start, end: performance.now() });
   }
 }
