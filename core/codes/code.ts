@@ -21,13 +21,16 @@ export function normalCode(typed: string): string {
   if (PLAIN.test(typed)) return typed;
   return typed
     .normalize('NFC')
-    .replace(/(?!\p{L})(\p{ExtPict})\ufe0f?(?!\ufe0f?\p{EMod})/gu, (_, emoji: string) =>
-      /(?!\p{EPres})\p{Emoji}/u.test(emoji) ? `${emoji}\ufe0f` : emoji,
+    .replace(
+      /(?!\p{L})(\p{ExtPict})\ufe0f*(\p{EMod})?/gu,
+      (_, emoji: string, skinTone?: string) =>
+        emoji + (skinTone ?? (/(?!\p{EPres})\p{Emoji}/u.test(emoji) ? '\ufe0f' : '')),
     );
 }
 
-/** A code as it is stored where case is folded. */
-export const foldedCode = (code: string): string => normalCode(code.toLowerCase());
+/** A code as it is stored where case is folded. The emoji U+24C2 has a lower case, which is no emoji. */
+export const foldedCode = (code: string): string =>
+  normalCode(code.replace(/[^\u24c2]+/g, (text) => text.toLowerCase()));
 
 function segmentFault(segment: string): string | undefined {
   if (PLAIN.test(segment)) return undefined;
@@ -41,12 +44,12 @@ function segmentFault(segment: string): string | undefined {
   return /[\u200c\u200d]$/.test(segment) ? 'must not end with a joiner' : undefined;
 }
 
+const isTooLong = (code: string): boolean => code.length > 2 * MAX_CODE_LENGTH || [...code].length > MAX_CODE_LENGTH;
+
 /** Why no link can have this code, which must be in its normal spelling, or nothing if one can. */
 export function codeFault(code: string): string | undefined {
   if (code === '') return 'is empty';
-  if (code.length > 2 * MAX_CODE_LENGTH || [...code].length > MAX_CODE_LENGTH) {
-    return `is longer than ${MAX_CODE_LENGTH} characters`;
-  }
+  if (isTooLong(code)) return `is longer than ${MAX_CODE_LENGTH} characters`;
   const segments = code.split('/');
   if (RESERVED.has(segments[0] as string)) return segments.length > 1 ? 'starts with a reserved word' : 'is reserved';
   if (segments.length > MAX_SEGMENTS) return `has more than ${MAX_SEGMENTS} parts between its slashes`;
@@ -81,7 +84,7 @@ function appearanceFault(alias: string): string | undefined {
 /** An alias as it is stored. One that `isInUse` already, here or elsewhere, must be kept however it looks. */
 export function parseAlias(typed: string, isInUse = false): string {
   const alias = normalCode(typed);
-  const fault = (isInUse ? undefined : appearanceFault(alias)) ?? codeFault(alias);
+  const fault = (isInUse || isTooLong(alias) ? undefined : appearanceFault(alias)) ?? codeFault(alias);
   if (fault) throw new Problem('invalid_alias', `alias ${fault}.`);
   return alias;
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { ALPHABET, toBase62 } from '../../core/codes/base62';
-import { canonicalPath, codeFault, parseAlias } from '../../core/codes/code';
-import { readVisit } from '../../core/codes/path';
+import { canonicalPath, codeFault, foldedCode, normalCode, parseAlias } from '../../core/codes/code';
+import { candidatesFor, readVisit } from '../../core/codes/path';
 import { permute } from '../../core/codes/permutation';
 import { counterCode, slotShare } from '../../core/codes/slot-code';
 import { slotOf } from '../../core/regions/slots';
@@ -74,7 +74,7 @@ describe('the permutation', () => {
 
 describe('aliases', () => {
   test('whatever is accepted is reached by its canonical path, and by that path with punctuation', () => {
-    const characters = fc.constantFrom(...'aZ09-_.éñ報名Ωß٣𝐀', 'e\u0301', '\u0301');
+    const characters = fc.constantFrom(...'aZ09-_./éñ報名Ωß٣𝐀', 'e\u0301', '\u0301');
     holds(fc.string({ unit: characters, minLength: 1, maxLength: 20 }), (typed) => {
       fc.pre(!codeFault(typed.normalize('NFC')));
       const code = parseAlias(typed);
@@ -95,8 +95,9 @@ describe('aliases', () => {
         '\u00a0',
         ' ',
         '\n',
-        '❤\ufe0f',
-        '🙂!',
+        '\u200d',
+        ' ❤\ufe0f',
+        '!🙂',
       ]) {
         expect(readVisit(`/${encodeURIComponent(typed)}${encodeURI(suffix)}`)).toEqual({ code, canonical: false });
       }
@@ -106,10 +107,18 @@ describe('aliases', () => {
   test.each([
     ['', 'is empty'],
     ['a'.repeat(101), 'longer than 100'],
-    ['a/b', 'only letters'],
+    ['a/b/c/d/e/f', 'more than 5 parts'],
+    ['/a', 'start or end with a slash'],
+    ['a/', 'start or end with a slash'],
+    ['a//b', 'two in a row'],
+    ['a/../b', 'start with'],
+    ['a./b', 'end with a dot'],
+    ['urls/a', 'starts with a reserved word'],
+    ['_/health', 'start with'],
+    ['a~b', 'only letters'],
+    ['a:b', 'only letters'],
     ['a b', 'only letters'],
     ['100%', 'only letters'],
-    ['🙂', 'only letters'],
     ['_health', 'start with'],
     ['.well-known', 'start with'],
     ['end.', 'end with a dot'],
@@ -120,7 +129,7 @@ describe('aliases', () => {
     expect(() => parseAlias(alias)).toThrow(cause);
   });
 
-  test.each(['/a/b', '/a]b', '/a。b', '/a。報', '/a/_', '/a)-', '/。a', '/。', '/]', '/urls]'])(
+  test.each(['/a//b', '/a]b', '/a。b', '/a。報', '/a/_', '/a)-', '/。a', '/。', '/]', '/urls]'])(
     '%s is not cut down to a code',
     (path) => expect(readVisit(encodeURI(path))).toMatchObject({ status: 404 }),
   );
@@ -147,4 +156,62 @@ describe('aliases', () => {
   test('slots are pinned, since stored links depend on them', () => {
     expect(['15ftgG', 'launch', 'spring-sale', '報名', 'a.b_c'].map(slotOf)).toEqual([0, 3, 2, 3, 4]);
   });
+});
+
+describe('emoji and joiners', () => {
+  const EMOJI = ['🙂', '❤️', '©️', 'Ⓜ️', '👍🏽', '☝🏽', '🇳🇿', '👨‍👩‍👧', '❤️‍🔥', '🏳️‍⚧️', '⛹🏽‍♂️', '🏴󠁧󠁢󠁳󠁣󠁴󠁿'];
+
+  test.each(EMOJI)('%s is one alias, with its selectors, without them or with too many', (emoji) => {
+    const bare = emoji.replaceAll('\ufe0f', '');
+    expect(readVisit(canonicalPath(emoji))).toEqual({ code: emoji, canonical: true });
+    for (const typed of [emoji, bare, bare.replace(/\p{ExtPict}/gu, '$&\ufe0f\ufe0f')]) {
+      expect([parseAlias(typed), foldedCode(`A${typed}`)]).toEqual([emoji, `a${emoji}`]);
+      expect(readVisit(`/${encodeURIComponent(typed)}.`).code).toBe(emoji);
+    }
+  });
+
+  test.each(['می\u200cخواهم', 'क्\u200dष', 'ශ්\u200dරී', '1\ufe0f\u20e3'])('%s needs what it does not show', (alias) => {
+    expect(parseAlias(alias)).toBe(alias);
+    expect(readVisit(canonicalPath(alias))).toEqual({ code: alias, canonical: true });
+  });
+
+  test.each([
+    ['log\u200din', 'U+200D, a character that shows nothing'],
+    ['log\u200cin', 'U+200C, a character that shows nothing'],
+    ['ا\u200cب', 'U+200C, a character that shows nothing'],
+    ['🙂\u200d🙂', 'U+200D, a character that shows nothing'],
+    ['🙂\u{e0067}', 'U+E0067, a character that shows nothing'],
+    ['🇳', 'U+1F1F3, which is no whole emoji'],
+    ['🙂\u200d'.repeat(200_000), 'longer than 100'],
+  ])('alias %# is refused', (alias, cause) => {
+    expect(() => parseAlias(alias)).toThrow(cause);
+  });
+
+  test('whatever an import may store is reached by its canonical path', () => {
+    const unit = fc.constantFrom(...'a/🙂❤☝🏽🇳', '\ufe0f', '\ufe0f', '\ufe0e', '\u200d', '\u0301');
+    holds(fc.string({ unit, minLength: 1, maxLength: 6 }), (typed) => {
+      fc.pre(!codeFault(normalCode(typed)));
+      const code = parseAlias(typed, true);
+      expect(readVisit(canonicalPath(code))).toEqual({ code, canonical: true });
+    });
+  });
+});
+
+test('every character that the first release took in a code still leads to that code first', () => {
+  const allowed = /[\p{L}\p{M}\p{Nd}_.-]/u;
+  const characters = Array.from({ length: 0xe0200 }, (_, point) => String.fromCodePoint(point)).filter((each) =>
+    allowed.test(each),
+  );
+  // The ideographs and Hangul syllables are most of them, and all alike.
+  const codes = characters
+    .filter((each, index) => index % 100 === 0 || !/[\p{Ideo}\p{sc=Hang}]/u.test(each))
+    .flatMap((each) => [each, `a${each}`, `a${each}\ufe0f`, `${each}\u20e3`])
+    .map((code) => code.normalize('NFC'))
+    .filter((code) => /^[\p{L}\p{Nd}].*(?<!\.)$/u.test(code));
+  const isReached = (code) => {
+    const [first] = candidatesFor(`/${encodeURIComponent(code)}`, true);
+    return first?.code === code && first.canonical;
+  };
+  expect(codes.length).toBeGreaterThan(50_000);
+  expect(codes.filter((code) => !isReached(code))).toEqual([]);
 });
