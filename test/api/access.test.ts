@@ -41,7 +41,9 @@ beforeAll(async () => {
 });
 
 test('every route has a row here', () => {
-  expect([...OPEN_ROUTES, 'getIdentity', ...Object.keys(GUARDED_ROUTES)].sort()).toEqual(Object.keys(ROUTES).sort());
+  expect([...OPEN_ROUTES, 'getIdentity', 'listDomains', ...Object.keys(GUARDED_ROUTES)].sort()).toEqual(
+    Object.keys(ROUTES).sort(),
+  );
   expect(Object.keys(ROUTES).filter((name) => !ROUTES[name].scope)).toEqual(OPEN_ROUTES);
 });
 
@@ -82,6 +84,13 @@ test('any valid key can ask whose it is and what it may do, and no other can', a
   const sender = await stack.issue('sms', ['create']);
   expect((await ask(sender.key)).body).toEqual({ id: sender.id, owner: 'sms', scopes: ['create'] });
   expect((await ask(stack.adminKey)).body).toEqual({ id: 'admin', owner: 'admin', scopes: ['admin'] });
+  expect([(await ask(null)).status, (await ask(revoked.key)).status]).toEqual([401, 401]);
+});
+
+test('any valid key can list the domains, and no other can', async () => {
+  const ask = (key) => stack.call('GET', '/_/domains', undefined, { key });
+  const { body } = await ask((await stack.issue('sms', ['create'])).key);
+  expect(body.domains).toEqual([{ domain: new URL(stack.cloud.url).host, default: true }]);
   expect([(await ask(null)).status, (await ask(revoked.key)).status]).toEqual([401, 401]);
 });
 

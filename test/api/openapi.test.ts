@@ -14,9 +14,9 @@ test('the served document is the one that answers are checked against', async ()
 
 /** Written out, because clients switch on them: a code may be added, but never renamed, dropped or given another status. */
 const CODES_BY_STATUS = {
-  400: 'invalid_json invalid_request invalid_url invalid_alias invalid_time invalid_cursor host_not_allowed',
+  400: 'invalid_json invalid_request invalid_url invalid_alias invalid_time invalid_cursor host_not_allowed unknown_domain',
   401: 'unauthorized',
-  403: 'missing_scope link_blocked',
+  403: 'missing_scope link_blocked domain_not_allowed',
   404: 'not_found stats_disabled',
   405: 'method_not_allowed',
   409: 'alias_taken no_free_code outcome_unknown',

@@ -82,7 +82,7 @@ test.each([
   ['/robots.txt', 200, 'text/plain'],
   ['/favicon.ico', 200, 'image/svg+xml'],
   ['/', 307, undefined],
-  ['/wp-admin/setup.php', 307, undefined],
+  ['/.git/config', 307, undefined],
 ])('%s costs no look-up', async (path, status, type) => {
   const calls = await stack.callsDuring(async () => {
     const response = await stack.get(path, { from: 'eu-west-2' });

@@ -35,6 +35,10 @@ const STATEFUL = /DynamoDB|Secret$|BackupVault|Bucket$|Queue$|Topic$|Distributio
 const DEFAULTS = {};
 const zones = (...letters) => ({ cache: { availabilityZones: letters.map((letter) => HOME + letter) } });
 const page = 'https://example.com/';
+const namespaces = (...list) => ({
+  domain: { names: ['a.example.com'], hostedZones: [{ zoneName: 'example.com', hostedZoneId: 'Z1' }] },
+  namespaces: list,
+});
 const [PAUSED, BOTH] = [{ regions: twoRegions({ paused: true }) }, { regions: twoRegions() }];
 
 /** Each is deployed after the defaults, step by step, and undone in reverse. Settings of functions alone share a step. */
@@ -49,7 +53,7 @@ const REVERSIBLE = {
     {
       cache: { maxSize: Size.gibibytes(9), ttl: Duration.minutes(5) },
       redirectTtl: Duration.minutes(5),
-      codes: { strategy: 'hash', counterLength: 7, hashLength: 9, randomLength: 11, hmac: true },
+      codes: { strategy: 'hash', counterLength: 7, hashLength: 9, randomLength: 11, hmac: true, foldCase: true },
       rateLimit: { perMinute: 60, includeAdmins: true },
       allowedHosts: ['example.com'],
       deniedHosts: ['bad.example.com'],
@@ -69,6 +73,13 @@ const REVERSIBLE = {
       },
     },
     { domain: { names: ['a.example.com'], certificate: { certificateArn: arn('acm', US, 'certificate/1') } } },
+  ],
+  namespaces: [
+    namespaces({ id: 'b', names: ['b.example.com'] }),
+    namespaces(
+      { id: 'b', names: ['c.example.com'] },
+      { id: 'go', names: ['b.example.com'], foldCase: true, owners: ['it'], redirects: { root: page } },
+    ),
   ],
   waf: [{ waf: { visitsPerFiveMinutes: 100 } }, { waf: { webAclArn: arn('wafv2', US, 'global/webacl/a/1') } }],
   monitoring: [

@@ -14,6 +14,8 @@ const west = { region: 'eu-west-1', slot: 1 };
 const hostedZones = [{ zoneName: 'example.com', hostedZoneId: 'Z1' }];
 const arn = (service, region, resource = 'thing/1') => `arn:aws:${service}:${region}:111122223333:${resource}`;
 const topic = { topicArn: arn('sns', 'us-east-1', 'on-call') };
+const brand = { id: 'b', names: ['b.example.com'] };
+const beside = (...namespaces) => ({ domain: { names: ['a.example.com'], hostedZones }, namespaces });
 
 test.each([
   [{ cach: false }, /Unrecognized key: "cach"/],
@@ -56,6 +58,32 @@ test.each([
   [
     { domain: { names: ['example.com'], certificate: { certificateArn: arn('acm', 'eu-west-1') } } },
     /is "eu-west-1": CloudFront takes only one from us-east-1/,
+  ],
+  [{ namespaces: [brand] }, /domain is not set: set it, with hostedZones or a certificate/],
+  [beside({ ...brand, id: '' }), /namespaces\[0\].id is "": give up to 30 letters/],
+  [beside({ ...brand, id: 'a:b' }), /namespaces\[0\].id is "a:b": give up to 30 letters/],
+  [beside(brand, { id: 'b', names: ['c.example.com'] }), /namespaces\[1\].id is "b": give each namespace its own id/],
+  [beside({ ...brand, names: [] }), /The length of namespaces\[0\].names is 0/],
+  [
+    beside({ ...brand, names: ['A.example.com.'] }),
+    /namespaces\[0\].names\[0\] is "A.example.com.": remove it here or from domain.names/,
+  ],
+  [
+    beside(brand, { ...brand, id: 'c' }),
+    /namespaces\[1\].names\[0\] is .*remove it here or from namespaces\[0\].names/,
+  ],
+  [beside({ ...brand, names: ['example.net'] }), /"example.net": add its zone to domain.hostedZones, or bring/],
+  [
+    beside({ ...brand, names: [...'0123456789'].map((digit) => `${digit}.example.com`) }),
+    /names is 11: give up to 10 in all, or up to 100 with domain.certificate/,
+  ],
+  [
+    beside({ ...brand, redirects: { gone: 'https://a.example.com/gone' } }),
+    /namespaces\[0\].redirects.gone is .*Give the URL of a page elsewhere/,
+  ],
+  [
+    { ...beside(brand), redirects: { root: 'https://b.example.com/' } },
+    /redirects.root is .*Give the URL of a page elsewhere/,
   ],
   [{ redirects: { root: '/home' } }, /redirects.root is "\/home": .*Give the URL of a page elsewhere/],
   [

@@ -125,7 +125,9 @@ export class CloudFront implements Service {
   /** On AWS, only the distribution's own name and its aliases reach it. Here any other host counts as its own name. */
   private hostOf({ headers }: HttpRequest): string {
     const name = headers.host?.replace(/:\d+$/, '') ?? '';
-    const isAlias = this.deployed?.config.Aliases?.some((alias) => matchesWildcard(alias, name.toLowerCase()));
+    const isAlias = this.deployed?.config.Aliases?.some((alias) =>
+      matchesWildcard(alias, name.toLowerCase().replace(/\.$/, '')),
+    );
     return isAlias ? name : this.domainName;
   }
 
