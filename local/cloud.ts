@@ -33,7 +33,7 @@ export class Cloud {
 
   constructor(
     private readonly account: Account,
-    private readonly unlock?: () => void,
+    private readonly unlock?: () => Promise<void>,
   ) {}
 
   /** The address of the CloudFront distribution. */
@@ -202,8 +202,12 @@ export class Cloud {
   }
 }
 
+/** Certificates are slow to make, so the runs of one process share them. */
+let authority: Promise<Authority> | undefined;
+
 export async function startCloud({ assembly, ...options }: CloudOptions): Promise<Cloud> {
-  const account = new Account(options, await Authority.create());
+  authority ??= Authority.create();
+  const account = new Account(options, await authority);
   const cloud = new Cloud(account, options.dataDir ? await lockDataDir(options.dataDir) : undefined);
   try {
     await account.open();

@@ -1,3 +1,4 @@
+import { createSecureContext, type SecureContext } from 'node:tls';
 import { generate } from 'selfsigned';
 
 export interface KeyPair {
@@ -5,11 +6,13 @@ export interface KeyPair {
   cert: string;
 }
 
+type Issued = KeyPair & { context: SecureContext };
+
 const ALGORITHMS = { keyType: 'ec', algorithm: 'sha256' } as const;
 
-/** A certificate authority that lasts for one run and that only the runner's own functions trust. */
+/** A certificate authority that is never saved, and that only the runner's own functions trust. */
 export class Authority {
-  private readonly issued = new Map<string, Promise<KeyPair>>();
+  private readonly issued = new Map<string, Promise<Issued>>();
 
   private constructor(private readonly root: KeyPair) {}
 
@@ -29,14 +32,14 @@ export class Authority {
   }
 
   /** Issued on first use, because edge functions and later deploys bring regions that are not known at the start. */
-  keyPairFor(host: string): Promise<KeyPair> {
+  keyPairFor(host: string): Promise<Issued> {
     const pair =
       this.issued.get(host) ??
       generate([{ name: 'commonName', value: 'Local runner' }], {
         ...ALGORITHMS,
         ca: this.root,
         extensions: [{ name: 'subjectAltName', altNames: [{ type: 2, value: host }] }],
-      }).then((leaf) => ({ key: leaf.private, cert: leaf.cert }));
+      }).then(({ private: key, cert }) => ({ key, cert, context: createSecureContext({ key, cert }) }));
     this.issued.set(host, pair);
     return pair;
   }

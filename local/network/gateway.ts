@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createSecureContext, type TLSSocket } from 'node:tls';
+import type { TLSSocket } from 'node:tls';
 import type { AccountView } from '../account-view';
 import { NotModelledError } from '../assembly/resource';
 import type { Iam } from '../services/iam/service';
@@ -88,8 +88,7 @@ export async function openGateway(account: Account): Promise<Gateway> {
   };
   const server = createServer(
     {
-      SNICallback: (host, done) =>
-        account.authority.keyPairFor(host).then((pair) => done(null, createSecureContext(pair)), done),
+      SNICallback: (host, done) => account.authority.keyPairFor(host).then(({ context }) => done(null, context), done),
       // A function names its own region here.
       ALPNCallback: ({ protocols }) => protocols[0],
     },

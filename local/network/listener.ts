@@ -31,9 +31,9 @@ export async function listen(server: Server, port = 0): Promise<Listener> {
   };
 }
 
-/** Two distinct free ports, for a program that cannot choose its own. */
-export async function freePortPair(): Promise<[number, number]> {
-  const [first, second] = await Promise.all([listen(createServer()), listen(createServer())]);
-  await Promise.all([first.close(), second.close()]);
-  return [first.port, second.port];
+/** For a program that cannot choose its own. */
+export async function freePort(): Promise<number> {
+  const { port, close } = await listen(createServer());
+  await close();
+  return port;
 }

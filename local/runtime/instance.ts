@@ -1,10 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
-import { failure, type Invocation, type Outcome, type Route, type WorkerMessage, type WorkerSetup } from './protocol';
+import {
+  type CodeCaches,
+  failure,
+  type Invocation,
+  type Outcome,
+  type Route,
+  type WorkerMessage,
+  type WorkerSetup,
+} from './protocol';
 
 export const WORKER_BUNDLE = join(__dirname, '../../dist/local/worker.js');
 const INIT_TIMEOUT_MS = 30_000;
+/** Node calls the `import()` of a bundle that `loadBundle` compiled experimental. */
+const execArgv = ['--disable-warning=ExperimentalWarning'];
+
+const codeCaches: CodeCaches = new Map();
 
 export interface InstanceSpec extends Pick<WorkerSetup, 'module' | 'exportName' | 'certificateAuthority'> {
   arn: string;
@@ -28,9 +40,16 @@ export class Instance {
   constructor(private readonly spec: InstanceSpec) {
     const { port1, port2 } = new MessageChannel();
     const { module, exportName, certificateAuthority } = spec;
-    const workerData: WorkerSetup = { module, exportName, certificateAuthority, port: port2, doorbell: this.doorbell };
+    const workerData: WorkerSetup = {
+      module,
+      exportName,
+      certificateAuthority,
+      codeCaches,
+      port: port2,
+      doorbell: this.doorbell,
+    };
     this.port = port1.on('message', (message: WorkerMessage) => this.receive(message));
-    this.worker = new Worker(WORKER_BUNDLE, { workerData, transferList: [port2], env: spec.environment, execArgv: [] })
+    this.worker = new Worker(WORKER_BUNDLE, { workerData, transferList: [port2], env: spec.environment, execArgv })
       .on('error', (error) => this.kill(failure('Runtime.Unknown', String(error?.message ?? error))))
       .on('exit', (code) => this.kill(failure('Runtime.ExitError', `Runtime exited with status ${code}`)));
     this.killAfter(INIT_TIMEOUT_MS);
@@ -52,6 +71,7 @@ export class Instance {
 
   private receive(message: WorkerMessage): void {
     if (message.kind === 'log') this.spec.log(message.text);
+    else if (message.kind === 'compiled') codeCaches.set(message.hash, message.cache);
     else if (message.kind === 'outcome') this.settle(message.outcome);
     else {
       this.ready = true;

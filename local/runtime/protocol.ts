@@ -8,11 +8,15 @@ export interface Route {
   localPort: number;
 }
 
+/** V8's bytecode, by the hash of a bundle. */
+export type CodeCaches = Map<string, Uint8Array>;
+
 export interface WorkerSetup {
   /** Absolute path of the bundle, without its extension. */
   module: string;
   exportName: string;
   certificateAuthority: string;
+  codeCaches: CodeCaches;
   port: MessagePort;
   /** Set to 1 when an invocation waits on `port`. */
   doorbell: Int32Array;
@@ -35,7 +39,11 @@ export interface Outcome {
   payload: string;
 }
 
-export type WorkerMessage = { kind: 'ready' } | { kind: 'log'; text: string } | { kind: 'outcome'; outcome: Outcome };
+export type WorkerMessage =
+  | { kind: 'ready' }
+  | { kind: 'compiled'; hash: string; cache: Uint8Array }
+  | { kind: 'log'; text: string }
+  | { kind: 'outcome'; outcome: Outcome };
 
 export function failure(errorType: string, errorMessage: string): Outcome {
   return { failed: true, payload: JSON.stringify({ errorType, errorMessage }) };

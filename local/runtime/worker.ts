@@ -1,6 +1,6 @@
-import { createRequire } from 'node:module';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
+import { loadBundle } from './bundle';
 import { confineNetwork } from './confinement';
 import { failure, type Invocation, type Outcome, type Route, type WorkerMessage, type WorkerSetup } from './protocol';
 
@@ -19,8 +19,8 @@ function captureOutput(stream: NodeJS.WriteStream): void {
   };
 }
 
-function loadHandler(): Handler {
-  const handler: unknown = createRequire(setup.module)(setup.module)[setup.exportName];
+function handlerIn(exports: Record<string, unknown>): Handler {
+  const handler = exports[setup.exportName];
   if (typeof handler !== 'function') throw new Error(`Runtime.HandlerNotFound: ${setup.exportName} is not exported`);
   if (handler.length >= 3) {
     throw new Error('Runtime.CallbackHandlerDeprecated: Node.js 24 takes no handler with three parameters');
@@ -66,15 +66,18 @@ async function serve(): Promise<never> {
     () => routes,
     () => roundTripMs,
   );
-  const handler = loadHandler();
+  const { exports, hash, script } = loadBundle(setup.module, setup.codeCaches);
+  const handler = handlerIn(exports);
   send({ kind: 'ready' });
-  for (;;) {
+  for (let isCached = setup.codeCaches.has(hash); ; isCached = true) {
     const invocation = freezeUntilInvoked();
     ({ routes, roundTripMs } = invocation);
     // One full turn of the loop: on Lambda the event arrives by I/O, after overdue timers and closed sockets are seen.
     await nextTurn();
     await nextTurn();
     send({ kind: 'outcome', outcome: await run(handler, invocation) });
+    // V8 compiles a function when it first runs, so the cache is fuller after a call.
+    if (!isCached) send({ kind: 'compiled', hash, cache: script.createCachedData() });
   }
 }
 

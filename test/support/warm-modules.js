@@ -1,4 +1,4 @@
-// Large libraries that take and give only plain data, so that it does not matter where they are loaded.
-for (const name of ['dynalite', 'selfsigned', 'ajv/dist/2020', 'ajv-formats', 'playwright-core']) {
+// Large modules that take and give only plain data, so that it does not matter where they are loaded.
+for (const name of ['../../local/cloud', 'ajv/dist/2020', 'ajv-formats', 'playwright-core']) {
   jest.doMock(name, () => globalThis.requireOutsideSandbox(name));
 }

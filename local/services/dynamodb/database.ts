@@ -1,41 +1,47 @@
-import { mkdirSync } from 'node:fs';
-import { Agent, type IncomingMessage, request } from 'node:http';
-import { text } from 'node:stream/consumers';
-import dynalite from 'dynalite';
-import type { HttpResponse } from '../../network/http';
-import { type Listener, listen } from '../../network/listener';
+import { promisify } from 'node:util';
+import { type HttpResponse, json } from '../../network/http';
 
-const CONTENT_TYPE = 'application/x-amz-json-1.0';
+const HEADERS = { 'content-type': 'application/x-amz-json-1.0' };
+
+/** The parts behind dynalite's HTTP server. A socket to that server would cost more than they do. */
+const dynalite = (path: string) => require(`dynalite/${path}`);
+
+type Answer = (store: object, input: object) => Promise<unknown>;
+
+const answers = new Map<string, Answer>();
+
+function answerOf(operation: string): Answer {
+  const { toLowerFirst, checkTypes, checkValidations } = dynalite('validations');
+  const { types, custom } = dynalite(`validations/${toLowerFirst(operation)}`);
+  const action = promisify(dynalite(`actions/${toLowerFirst(operation)}`));
+  return (store, input) => {
+    // dynalite changes what it is given.
+    const request = checkTypes(JSON.parse(JSON.stringify(input)), types);
+    checkValidations(request, types, custom, store);
+    return action(store, request);
+  };
+}
 
 /** One region's DynamoDB. Every read and write of its tables passes through `send`. */
 export class Database {
-  private readonly agent = new Agent({ keepAlive: true, maxSockets: 64 });
-
-  private constructor(private readonly listener: Listener) {}
+  private constructor(private readonly store: { db: { close(): Promise<void> } }) {}
 
   static async open(path?: string): Promise<Database> {
-    if (path) mkdirSync(path, { recursive: true });
-    return new Database(await listen(dynalite({ path, createTableMs: 0, deleteTableMs: 0 })));
+    const store = dynalite('db').create({ path, createTableMs: 0, deleteTableMs: 0 });
+    await store.db.open();
+    return new Database(store);
   }
 
   async send(operation: string, input: object): Promise<HttpResponse> {
-    const headers = {
-      'content-type': CONTENT_TYPE,
-      'x-amz-target': `DynamoDB_20120810.${operation}`,
-      // dynalite wants to see a signature, but does not check it. The gateway has.
-      authorization: 'AWS4-HMAC-SHA256 Credential=local, SignedHeaders=host, Signature=local',
-      'x-amz-date': 'local',
-    };
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request({ host: '127.0.0.1', port: this.listener.port, method: 'POST', agent: this.agent, headers }, resolve)
-        .on('error', reject)
-        .end(JSON.stringify(input));
-    });
-    return {
-      status: response.statusCode ?? 500,
-      headers: { 'content-type': CONTENT_TYPE },
-      body: await text(response),
-    };
+    const answer = answers.get(operation) ?? answerOf(operation);
+    answers.set(operation, answer);
+    try {
+      return json(200, await answer(this.store, input), HEADERS);
+    } catch (error) {
+      const { statusCode, body } = error as { statusCode?: number; body?: object };
+      if (!statusCode) throw error;
+      return json(statusCode, body, HEADERS);
+    }
   }
 
   /** Like `send`, for the runner's own use: it parses the answer and throws on an error. */
@@ -58,7 +64,6 @@ export class Database {
   }
 
   close(): Promise<void> {
-    this.agent.destroy();
-    return this.listener.close();
+    return this.store.db.close();
   }
 }

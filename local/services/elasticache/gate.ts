@@ -1,4 +1,5 @@
-import { connect, createServer, type TLSSocket } from 'node:tls';
+import { connect } from 'node:net';
+import { createServer, type TLSSocket } from 'node:tls';
 import type { KeyPair } from '../../network/authority';
 import { type Listener, listen } from '../../network/listener';
 import type { CacheServer } from './server';
@@ -23,7 +24,7 @@ function admit(client: TLSSocket, server: CacheServer, admits: Admission): void 
     if (!admits(user, token))
       return void client.end('-WRONGPASS invalid username-password pair or user is disabled.\r\n');
 
-    const upstream = connect(server.address).setNoDelay();
+    const upstream = connect(server.socket);
     upstream.on('error', () => client.destroy());
     client.on('close', () => upstream.destroy());
     upstream.write(encode(['AUTH', user, server.password]) + received.slice(command.length), 'latin1');
@@ -33,7 +34,7 @@ function admit(client: TLSSocket, server: CacheServer, admits: Admission): void 
   client.on('data', read).on('error', () => client.destroy());
 }
 
-/** Valkey knows nothing of IAM. The gate checks a client's token, swaps it for a password and then only pipes. */
+/** The gate adds TLS and IAM to Valkey. It checks a client's token, swaps it for a password and then only pipes. */
 export function openGate(keyPair: KeyPair, server: CacheServer, admits: Admission): Promise<Listener> {
   return listen(createServer(keyPair, (client) => admit(client, server, admits)));
 }

@@ -1,12 +1,11 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ConnectionOptions } from 'node:tls';
 import Valkey from 'iovalkey';
-import type { Authority } from '../../network/authority';
-import { freePortPair } from '../../network/listener';
+import { freePort } from '../../network/listener';
 import { findCacheServer } from './binary';
 
 export const CACHE_PORT = 6379;
@@ -32,28 +31,23 @@ interface Process {
   pid: number;
 }
 
-/** A real Valkey or Redis as a one-node TLS cluster, which announces the host name that AWS would give it. */
+/** A real Valkey or Redis as a one-node cluster, which announces the host name that AWS would give it. */
 export class CacheServer {
-  private port = 0;
+  /** The password of every user. The gate swaps a valid IAM token for it. */
+  readonly password = randomUUID();
+  /** The path of the Unix socket on which it listens. */
+  socket = '';
   private process?: Process;
 
-  constructor(
-    private readonly host: string,
-    private readonly authority: Authority,
-    /** The password of every user. Only the runner knows it: the gate swaps a valid IAM token for it. */
-    readonly password: string,
-  ) {}
-
-  get address(): ConnectionOptions {
-    return { host: '127.0.0.1', port: this.port, servername: this.host, ca: this.authority.certificate };
-  }
+  constructor(private readonly host: string) {}
 
   async start(): Promise<void> {
     const binary = findCacheServer();
     if (!binary) throw new Error('The stack has a cache, but neither valkey-server nor redis-server is on PATH');
-    const directory = await this.configure();
+    const directory = mkdtempSync(join(tmpdir(), 'local-cache-'));
+    this.socket = join(directory, 'socket');
     // In a process group of its own, so that the supervisor survives a signal to the runner's group and cleans up.
-    const shell = spawn('/bin/sh', ['-c', SUPERVISOR, directory, binary, 'server.conf'], {
+    const shell = spawn('/bin/sh', ['-c', SUPERVISOR, directory, binary, ...(await this.flags())], {
       cwd: directory,
       detached: true,
     });
@@ -73,9 +67,8 @@ export class CacheServer {
   }
 
   async command(name: string, ...args: (string | number)[]): Promise<unknown> {
-    const { host, port, servername, ca } = this.address;
     const options = { lazyConnect: true, enableReadyCheck: false, retryStrategy: () => null };
-    const client = new Valkey({ host, port, tls: { servername, ca }, password: this.password, ...options });
+    const client = new Valkey({ path: this.socket, password: this.password, ...options });
     // The same error rejects the call.
     client.on('error', () => {});
     try {
@@ -104,33 +97,20 @@ export class CacheServer {
   }
 
   /** Every directive is one that Redis 7.0 knows too. */
-  private async configure(): Promise<string> {
-    const { key, cert } = await this.authority.keyPairFor(this.host);
-    const [port, busPort] = await freePortPair();
-    this.port = port;
-    const directives = `
-      bind 127.0.0.1
-      port 0
-      tls-port ${port}
-      tls-cert-file cert.pem
-      tls-key-file key.pem
-      tls-ca-cert-file ca.pem
-      tls-auth-clients no
-      tls-cluster yes
-      requirepass ${this.password}
-      cluster-enabled yes
-      cluster-port ${busPort}
-      cluster-announce-hostname ${this.host}
-      cluster-announce-port ${CACHE_PORT}
-      cluster-announce-tls-port ${CACHE_PORT}
-      cluster-preferred-endpoint-type hostname
-      maxmemory 256mb
-      maxmemory-policy volatile-lru
-      save ""
-    `;
-    const directory = mkdtempSync(join(tmpdir(), 'local-cache-'));
-    const files = { 'server.conf': directives, 'key.pem': key, 'cert.pem': cert, 'ca.pem': this.authority.certificate };
-    for (const [name, contents] of Object.entries(files)) writeFileSync(join(directory, name), contents);
-    return directory;
+  private async flags(): Promise<string[]> {
+    return Object.entries({
+      bind: '127.0.0.1',
+      port: 0,
+      unixsocket: this.socket,
+      requirepass: this.password,
+      'cluster-enabled': 'yes',
+      'cluster-port': await freePort(),
+      'cluster-announce-hostname': this.host,
+      'cluster-announce-port': CACHE_PORT,
+      'cluster-preferred-endpoint-type': 'hostname',
+      maxmemory: '256mb',
+      'maxmemory-policy': 'volatile-lru',
+      save: '',
+    }).flatMap(([name, value]) => [`--${name}`, String(value)]);
   }
 }

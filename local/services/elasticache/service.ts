@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import type { AccountView } from '../../account-view';
 import { arnOf, type Declaration, NotModelledError, type Resource } from '../../assembly/resource';
 import type { Listener } from '../../network/listener';
@@ -116,7 +115,7 @@ export class ElastiCache implements Service {
   private async create(declaration: Declaration<CacheProperties>): Promise<Cache> {
     const { authority } = this.account;
     const host = hostOf(declaration);
-    const server = new CacheServer(host, authority, randomBytes(24).toString('hex'));
+    const server = new CacheServer(host);
     const gate = await openGate(await authority.keyPairFor(host), server, (user, token) =>
       this.admits(host, user, token),
     );
