@@ -1,33 +1,14 @@
 import clipped from 'cli-truncate';
 import type { ShortstackClient } from '../client/client';
 import type { Link, ListQuery } from '../core/api/schemas';
-import { readVisit } from '../core/codes/path';
-import { urlOf } from '../core/links/hosts';
 import type { Flags } from './command';
-import { type ApiFlags, endpointsOf } from './connection';
-import { CliError } from './exit';
+import type { Domains } from './domains';
+import { argumentFor } from './link-argument';
 import type { Columns } from './listing';
 import { printJson } from './output';
 import { Table } from './table';
 import { printable } from './terminal';
 import { shownTime } from './time';
-
-export const LINK_ARGUMENT = 'a short code, or a short URL';
-
-/** A short URL of another deployment is refused, since its code may well name another link here. */
-export async function codeOf(typed: string, client: ShortstackClient, flags: ApiFlags): Promise<string> {
-  if (!typed.includes('/')) return typed;
-  const address = /^https?:\/\//i.test(typed) ? typed : `https://${typed}`;
-  const url = urlOf(address);
-  const code = url && readVisit(url.pathname).code;
-  if (!code) throw new CliError(`${printable(typed)} is neither a short code nor a short URL.`);
-
-  const isAt = (other: string): boolean => new URL(other).host === url.host;
-  if (endpointsOf(flags).some(isAt)) return code;
-  const { short_url } = await client.getUrl(code);
-  if (isAt(short_url)) return code;
-  throw new CliError(`${url.host} is not this deployment's domain. If you mean ${short_url}, give its code alone.`);
-}
 
 export async function* pagesOf(client: ShortstackClient, query: ListQuery): AsyncGenerator<Link[]> {
   for (let cursor: string | null | undefined; cursor !== null; ) {
@@ -37,16 +18,22 @@ export async function* pagesOf(client: ShortstackClient, query: ListQuery): Asyn
   }
 }
 
-export const LINK_COLUMNS: Columns<Link> = {
+/** Outside the default namespace a code is shown with its domain, so that it names the same link in another command. */
+export async function linkNamer(domains: Domains): Promise<(link: Link) => string> {
+  const [main] = await domains.list();
+  return ({ short_code: code, domain }) => argumentFor({ code, domain: domain === main?.domain ? undefined : domain });
+}
+
+export const linkColumns = (nameOf: (link: Link) => string): Columns<Link> => ({
   heading: ['CODE', 'STATUS', 'CREATED', 'TITLE', 'TARGET'],
   row: (link) => [
-    link.short_code,
+    nameOf(link),
     link.status,
     link.created_at.slice(0, 10),
     clipped(printable(link.title ?? '-'), 24),
     link.original_url,
   ],
-};
+});
 
 /** The label and the text of each line of `showLink`. A line with no text is left out. */
 function linesOf(link: Link): Record<keyof Link, [label: string, text: string | null] | 'not shown'> {

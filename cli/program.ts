@@ -5,6 +5,7 @@ import { createCommand } from './commands/create';
 import { deleteCommand } from './commands/delete';
 import { devCommand } from './commands/dev';
 import { disableCommand, enableCommand } from './commands/disable';
+import { domainsCommand } from './commands/domains';
 import { editCommand } from './commands/edit';
 import { exportCommand } from './commands/export';
 import { getCommand } from './commands/get';
@@ -30,6 +31,7 @@ const COMMANDS: readonly (() => Command)[] = [
   unblockCommand,
   statsCommand,
   qrCommand,
+  domainsCommand,
   keysCommand,
   importCommand,
   exportCommand,

@@ -2,15 +2,16 @@ import { ApiError } from '../client/errors';
 import { LIMITS } from '../core/api/limits';
 import type { Link } from '../core/api/schemas';
 import { hostOf, isWithin } from '../core/links/hosts';
-import { type ApiFlags, connect } from './connection';
+import { connect } from './connection';
 import { counted } from './counted';
+import { type DomainFlags, Domains, domainFilter } from './domains';
 import { CliError, EXIT } from './exit';
 import { report } from './failure';
-import { LINK_COLUMNS, pagesOf } from './links';
+import { linkColumns, linkNamer, pagesOf } from './links';
 import { printList } from './listing';
 import { finishWithoutReader, note } from './output';
 
-export interface SweepFlags extends ApiFlags {
+export interface SweepFlags extends DomainFlags {
   host?: string;
   key?: string;
   owner?: string;
@@ -31,24 +32,27 @@ export async function sweep(blocked: boolean, flags: SweepFlags): Promise<void> 
   // Any other key sees only its owner's links, and would wrongly report that there is nothing to do.
   if (!(await client.getIdentity()).scopes.includes('admin'))
     throw new CliError('This needs an admin key.', EXIT.denied);
+  const domains = new Domains(client);
+  const domain = await domainFilter(domains, flags);
+  const nameOf = await linkNamer(domains);
   finishWithoutReader();
   let [seen, failed] = [0, 0];
 
   const change = (link: Link): Promise<Link[]> =>
-    client.editUrl(link.short_code, { blocked }).then(
+    client.editUrl(link.short_code, { blocked }, { domain: link.domain }).then(
       (changed) => [changed],
       (error: unknown) => {
         if (!(error instanceof ApiError) || error.status === 401) throw error;
         // A link that was deleted meanwhile needs nothing.
         if (error.code === 'not_found') return [];
         failed++;
-        report(error, flags, link.short_code);
+        report(error, flags, nameOf(link));
         return [];
       },
     );
 
   async function* changed(): AsyncGenerator<Link[]> {
-    for await (const page of pagesOf(client, { created_by: flags.owner, limit: LIMITS.page })) {
+    for await (const page of pagesOf(client, { domain, created_by: flags.owner, limit: LIMITS.page })) {
       const recent = page.filter(({ created_at }) => created_at >= (flags.since ?? ''));
       const chosen = recent.filter((link) => (link.status === 'blocked') !== blocked && isChosen(link, flags));
       seen += recent.length;
@@ -60,7 +64,7 @@ export async function sweep(blocked: boolean, flags: SweepFlags): Promise<void> 
     }
   }
 
-  const count = await printList(changed(), LINK_COLUMNS, flags);
+  const count = await printList(changed(), linkColumns(nameOf), flags);
   if (failed > 0 && count > 0) process.exitCode = EXIT.partial;
   if (flags.json) return;
   const [done, todo] = blocked ? ['Blocked', 'block'] : ['Unblocked', 'unblock'];

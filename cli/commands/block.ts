@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 import { isKeyId, keyIdOf } from '../../core/access/key';
 import { changeEach } from '../change';
 import { apiCommand } from '../connection';
+import { domainOption } from '../domains';
 import { CliError } from '../exit';
-import { LINK_ARGUMENT } from '../links';
+import { LINK_ARGUMENT } from '../link-argument';
 import { type SweepFlags, sweep } from '../sweep';
 import { parseSince } from '../time';
 import { hostName } from '../values';
@@ -27,6 +28,7 @@ async function run(links: string[], blocked: boolean, flags: SweepFlags): Promis
 function withChoice(command: Command, blocked: boolean): Command {
   return command
     .argument('[link...]', LINK_ARGUMENT)
+    .addOption(domainOption('the domain that a code is on; with --host, --key or --owner, the only one to look at'))
     .option('--host <host>', 'every link that points at this host or its subdomains', hostName)
     .option('--key <id>', 'every link that this key made', (typed) => keyIdOf(typed) ?? typed)
     .option('--owner <name>', 'every link of this owner')

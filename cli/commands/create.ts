@@ -1,12 +1,14 @@
 import { type Command, Option } from 'commander';
 import { MAX_GENERATED_LENGTH, STRATEGIES, type Strategy } from '../../core/links/row';
-import { type ApiFlags, apiCommand, connect } from '../connection';
+import { apiCommand, connect } from '../connection';
+import { type DomainFlags, Domains, domainOption } from '../domains';
 import { show } from '../output';
 import { EXPIRES_HELP, expiryOf, parseExpires } from '../time';
 import { headerText, repeated, wholeNumber } from '../values';
 
-interface CreateFlags extends ApiFlags {
+interface CreateFlags extends DomainFlags {
   alias?: string;
+  forwardPath?: boolean;
   expires?: string;
   title?: string;
   tag?: string[];
@@ -18,7 +20,12 @@ interface CreateFlags extends ApiFlags {
 async function create(original_url: string, flags: CreateFlags): Promise<void> {
   const { alias, expires, title, tag: tags, strategy, length, idempotencyKey } = flags;
   const request = { original_url, alias, expires_at: expiryOf(expires), title, tags, strategy, length };
-  const link = await connect(flags).createUrl(request, { idempotencyKey });
+  const client = connect(flags);
+  const domain = await new Domains(client).chosen(flags.domain);
+  const link = await client.createUrl(
+    { ...request, domain, forward_path: flags.forwardPath || undefined },
+    { idempotencyKey },
+  );
   await show(flags, link, [link.short_url]);
 }
 
@@ -26,9 +33,13 @@ export function createCommand(): Command {
   return apiCommand('create', 'Shorten a URL, and print the short one', [
     'shortstack create https://example.com/a/long/path',
     'shortstack create https://example.com/sale --alias sale --expires 7d --tag spring',
+    "shortstack create 'https://jira.example.com/browse/{*}' --alias jira --forward-path --domain go.example.com",
   ])
     .argument('<url>', 'the target')
     .option('--alias <code>', 'the code to use, in place of a generated one')
+    .addOption(domainOption('the domain to make it on (default: the default domain)'))
+    .option('--forward-path', 'let /CODE/REST open it too, with REST after its path or in place of {*}')
+    .option('--no-forward-path', 'let only /CODE open it (default)')
     .option('--expires <when>', EXPIRES_HELP, parseExpires)
     .option('--title <text>', 'a title to find it by')
     .option('--tag <tag>', 'a tag; may be repeated', repeated)

@@ -3,14 +3,17 @@ import pRetry from 'p-retry';
 import type { ShortstackClient } from '../../client/client';
 import { ApiError } from '../../client/errors';
 import type { EditRequest, Link } from '../../core/api/schemas';
-import { type ApiFlags, apiCommand, connect } from '../connection';
+import { apiCommand, connect } from '../connection';
+import { type DomainFlags, domainOption } from '../domains';
 import { CliError } from '../exit';
-import { codeOf, LINK_ARGUMENT, showLink } from '../links';
+import { LINK_ARGUMENT, LinkArguments, type LinkName } from '../link-argument';
+import { showLink } from '../links';
 import { EXPIRES_HELP, expiryOf, parseExpires } from '../time';
 import { repeated } from '../values';
 
-interface EditFlags extends ApiFlags {
+interface EditFlags extends DomainFlags {
   target?: string;
+  forwardPath?: boolean;
   title?: string;
   expires?: string;
   tag?: string[];
@@ -22,25 +25,39 @@ interface EditFlags extends ApiFlags {
 const isStale = (error: Error): boolean => error instanceof ApiError && error.code === 'stale_version';
 
 /** The API replaces all tags at once, so `If-Match` keeps a tag that someone else adds meanwhile. */
-function retag(client: ShortstackClient, code: string, fields: EditRequest, flags: EditFlags): Promise<Link> {
+function retag(
+  client: ShortstackClient,
+  { code, domain }: LinkName,
+  fields: EditRequest,
+  flags: EditFlags,
+): Promise<Link> {
   const attempt = async (): Promise<Link> => {
-    const { link, etag } = await client.getUrlWithEtag(code);
+    const { link, etag } = await client.getUrlWithEtag(code, { domain });
     const tags = [...new Set([...link.tags, ...(flags.addTag ?? [])])].filter((tag) => !flags.removeTag?.includes(tag));
-    return client.editUrl(code, { ...fields, tags }, { ifMatch: etag });
+    return client.editUrl(code, { ...fields, tags }, { domain, ifMatch: etag });
   };
   return pRetry(attempt, { retries: 9, minTimeout: 0, shouldRetry: ({ error }) => isStale(error) });
 }
 
 async function edit(typed: string, flags: EditFlags): Promise<void> {
   const tags = flags.clearTags ? null : flags.tag;
-  const fields = { original_url: flags.target, title: flags.title, expires_at: expiryOf(flags.expires), tags };
+  const fields = {
+    original_url: flags.target,
+    forward_path: flags.forwardPath,
+    title: flags.title,
+    expires_at: expiryOf(flags.expires),
+    tags,
+  };
   const retags = flags.addTag || flags.removeTag;
   if (!retags && Object.values(fields).every((value) => value === undefined)) {
     throw new CliError('Say what to change, such as --target URL. See "shortstack edit --help".');
   }
   const client = connect(flags);
-  const code = await codeOf(typed, client, flags);
-  await showLink(await (retags ? retag(client, code, fields, flags) : client.editUrl(code, fields)), flags);
+  const name = await new LinkArguments(client, flags).read(typed);
+  const edited = retags
+    ? retag(client, name, fields, flags)
+    : client.editUrl(name.code, fields, { domain: name.domain });
+  await showLink(await edited, flags);
 }
 
 export function editCommand(): Command {
@@ -49,7 +66,10 @@ export function editCommand(): Command {
     'shortstack edit sale --target https://example.com/summer --expires never',
   ])
     .argument('<link>', LINK_ARGUMENT)
+    .addOption(domainOption())
     .option('--target <url>', 'where it leads')
+    .option('--forward-path', 'let /CODE/REST open it too, with REST after its path or in place of {*}')
+    .option('--no-forward-path', 'let only /CODE open it')
     .option('--title <text>', 'its title; "" clears it')
     .option('--expires <when>', `"never", ${EXPIRES_HELP}`, parseExpires)
     .addOption(new Option('--tag <tag>', 'replace all tags; may be repeated').argParser(repeated).conflicts(relative))

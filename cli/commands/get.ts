@@ -1,12 +1,16 @@
 import type { Command } from 'commander';
-import { type ApiFlags, apiCommand, connect } from '../connection';
-import { codeOf, LINK_ARGUMENT, showLink } from '../links';
+import { apiCommand, connect } from '../connection';
+import { type DomainFlags, domainOption } from '../domains';
+import { LINK_ARGUMENT, LinkArguments } from '../link-argument';
+import { showLink } from '../links';
 
 export function getCommand(): Command {
   return apiCommand('get', 'Show a link', ['shortstack get sale', 'shortstack get https://go.example.com/sale --json'])
     .argument('<link>', LINK_ARGUMENT)
-    .action(async (typed: string, flags: ApiFlags) => {
+    .addOption(domainOption())
+    .action(async (typed: string, flags: DomainFlags) => {
       const client = connect(flags);
-      await showLink(await client.getUrl(await codeOf(typed, client, flags)), flags);
+      const { code, domain } = await new LinkArguments(client, flags).read(typed);
+      await showLink(await client.getUrl(code, { domain }), flags);
     });
 }

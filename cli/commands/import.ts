@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { apiCommand } from '../connection';
+import { domainName } from '../domains';
 import { DATE_ORDERS, FORMATS, type ImportFlags } from '../import/options';
 import { repeated, wholeNumber } from '../values';
 
@@ -22,6 +23,12 @@ export function importCommand(): Command {
     .option('--verify', 'then visit each code and compare it with the file; with --dry-run, only compare')
     .option('--mapping <file>', "write each row's link and short URL as CSV; - for stdout")
     .option('--rejects <file>', 'where bad rows go (default: NAME.rejects.csv in this folder)')
+    .option(
+      '--into <domain>',
+      "where links go whose domain is not this deployment's (default: the default domain)",
+      domainName,
+    )
+    .option('--keep-case', 'keep the capitals of codes on a domain that folds case')
     .option('--owner <name>', 'for an admin: the owner of every link')
     .option('--no-history', 'leave out times, clicks and owners, which only an admin may set')
     .option('--concurrency <number>', 'batches of 100 to send at once', wholeNumber(1, 64), 4)

@@ -1,15 +1,17 @@
-import { extname } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { extname, join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { type ApiFlags, apiCommand, connect } from '../connection';
+import { apiCommand, connect } from '../connection';
+import { type DomainFlags, domainOption } from '../domains';
 import { CliError } from '../exit';
-import { codeOf, LINK_ARGUMENT } from '../links';
+import { LINK_ARGUMENT, LinkArguments, type LinkName } from '../link-argument';
 import { print, printJson, write } from '../output';
 import { saveFile } from '../output-file';
 
 const FORMATS = ['svg', 'png'] as const;
 type Format = (typeof FORMATS)[number];
 
-interface QrFlags extends ApiFlags {
+interface QrFlags extends DomainFlags {
   output?: string;
   format?: Format;
 }
@@ -32,25 +34,34 @@ async function draw(shortUrl: string): Promise<void> {
   await print(shortUrl);
 }
 
+/** No code holds "~" or "@", so each link has a name of its own. */
+const fileNameOf = ({ code, domain }: LinkName, format: Format): string =>
+  `${code.replaceAll('/', '~')}${domain ? `@${domain}` : ''}.${format}`;
+
 async function qr(typed: string, flags: QrFlags): Promise<void> {
-  const file = flags.output === '-' ? undefined : flags.output;
-  const format = formatOf({ ...flags, output: file });
-  const onScreen = !file && !flags.json && process.stdout.isTTY;
+  const output = flags.output === '-' ? undefined : flags.output;
+  const isFolder = output !== undefined && (await stat(output).catch(() => undefined))?.isDirectory();
+  const format = formatOf({ ...flags, output: isFolder ? undefined : output });
+  const onScreen = !output && !flags.json && process.stdout.isTTY;
   if (onScreen && format === 'png') throw new CliError('A terminal cannot show a PNG. Give --output FILE.');
 
   const client = connect(flags);
-  const short_code = await codeOf(typed, client, flags);
-  if (onScreen && !flags.format) return draw((await client.getUrl(short_code)).short_url);
-  const image = Buffer.from(await (await client.getQr(short_code, { format })).arrayBuffer());
+  const { code, domain } = await new LinkArguments(client, flags).read(typed);
+  const file = isFolder ? join(output, fileNameOf({ code, domain }, format)) : output;
+  if (onScreen && !flags.format) return draw((await client.getUrl(code, { domain })).short_url);
+  const image = Buffer.from(await (await client.getQr(code, { domain, format })).arrayBuffer());
   if (file) await saveFile(file, [image]);
-  if (flags.json) await printJson({ short_code, format, ...(file ? { file } : { base64: image.toString('base64') }) });
+  if (flags.json)
+    await printJson({ short_code: code, domain, format, ...(file ? { file } : { base64: image.toString('base64') }) });
   else if (!file) await write(image);
+  else if (isFolder) await print(file);
 }
 
 export function qrCommand(): Command {
   return apiCommand('qr', "Draw a link's QR code, or save it", ['shortstack qr sale', 'shortstack qr sale -o sale.png'])
     .argument('<link>', LINK_ARGUMENT)
-    .option('-o, --output <file>', 'the file to write')
+    .addOption(domainOption())
+    .option('-o, --output <file>', 'the file to write, or a folder in which to name it after the link')
     .addOption(new Option('--format <name>', "the default is the file's, or svg in a pipe").choices(FORMATS))
     .action(qr);
 }

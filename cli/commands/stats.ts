@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import type { Stats } from '../../core/api/schemas';
-import { type ApiFlags, apiCommand, connect } from '../connection';
-import { codeOf, LINK_ARGUMENT } from '../links';
+import { apiCommand, connect } from '../connection';
+import { type DomainFlags, domainOption } from '../domains';
+import { LINK_ARGUMENT, LinkArguments } from '../link-argument';
 import { print, printJson } from '../output';
 import { Table } from '../table';
 import { parseDay, shownTime } from '../time';
 import { wholeNumber } from '../values';
 
-interface StatsFlags extends ApiFlags {
+interface StatsFlags extends DomainFlags {
   from?: string;
   to?: string;
   top: number;
@@ -33,7 +34,8 @@ async function printBreakdown(name: string, shown: Breakdown, all: Breakdown): P
 
 async function stats(typed: string, { from, to, top, ...flags }: StatsFlags): Promise<void> {
   const client = connect(flags);
-  const counts = await client.getStats(await codeOf(typed, client, flags), { from, to });
+  const { code, domain } = await new LinkArguments(client, flags).read(typed);
+  const counts = await client.getStats(code, { domain, from, to });
   if (flags.json) return printJson(counts);
 
   await new Table().add([
@@ -51,6 +53,7 @@ async function stats(typed: string, { from, to, top, ...flags }: StatsFlags): Pr
 export function statsCommand(): Command {
   return apiCommand('stats', "Show a link's clicks", ['shortstack stats sale --from 30d'])
     .argument('<link>', LINK_ARGUMENT)
+    .addOption(domainOption())
     .option('--from <day>', 'the first UTC day: a date, or a span back from now such as 7d', parseDay)
     .option('--to <day>', 'the last UTC day, which is included', parseDay)
     .option('--top <number>', 'how many of the latest days, and of the largest rows, to show', wholeNumber(1, 1e4), 10)

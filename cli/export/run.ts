@@ -1,13 +1,14 @@
 import { LIMITS } from '../../core/api/limits';
-import { type ApiFlags, connect } from '../connection';
+import { connect } from '../connection';
 import { counted } from '../counted';
+import { type DomainFlags, Domains, domainFilter } from '../domains';
 import { pagesOf } from '../links';
 import { note, show, write } from '../output';
 import { saveFile } from '../output-file';
 import { printableJson } from '../terminal';
 import { csvText, LINK_COLUMNS, linkCells } from './csv';
 
-export interface ExportFlags extends ApiFlags {
+export interface ExportFlags extends DomainFlags {
   readonly output?: string;
   readonly format?: 'csv' | 'jsonl';
   readonly bom?: boolean;
@@ -23,7 +24,9 @@ function formatOf({ format, output = '', json }: ExportFlags): 'csv' | 'jsonl' {
 
 export async function exportLinks(flags: ExportFlags): Promise<void> {
   const output = flags.output === '-' ? undefined : flags.output;
-  const pages = pagesOf(connect(flags), { tag: flags.tag, created_by: flags.owner, limit: LIMITS.page });
+  const client = connect(flags);
+  const domain = await domainFilter(new Domains(client), flags);
+  const pages = pagesOf(client, { domain, tag: flags.tag, created_by: flags.owner, limit: LIMITS.page });
   const isCsv = formatOf(flags) === 'csv';
   let exported = 0;
 

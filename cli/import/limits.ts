@@ -6,6 +6,8 @@ export const IMPORT_LIMITS = {
   /** Any file, once unpacked. */
   bytes: 5000 * MB,
   links: 10_000_000,
+  /** Each costs a request, to learn whether it is the deployment's. */
+  domains: 200,
   lineCharacters: MB,
   /** The lines that one row of CSV may span. */
   rowLines: 1000,

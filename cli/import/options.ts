@@ -18,14 +18,17 @@ export interface ReadOptions {
   readonly timezone?: string;
   readonly tagSeparator?: string;
   readonly domain?: readonly string[];
+  readonly keepCase?: boolean;
+  /** True if links that exist may be changed. */
+  readonly update?: boolean;
   readonly owner?: string;
   /** False to leave out what only an admin may set. */
   readonly history?: boolean;
 }
 
 export interface ImportFlags extends ReadOptions, ApiFlags {
+  readonly into?: string;
   readonly dryRun?: boolean;
-  readonly update?: boolean;
   readonly restore?: boolean;
   readonly verify?: boolean;
   readonly rejects?: string;

@@ -1,12 +1,14 @@
 import { setFlagsFromString } from 'node:v8';
 import type { ShortstackClient } from '../../client/client';
-import { connect, endpointsOf } from '../connection';
+import { connect } from '../connection';
 import { counted } from '../counted';
+import { Domains } from '../domains';
 import { CliError, EXIT } from '../exit';
 import { finishWithoutReader, note, show } from '../output';
 import { printableJson } from '../terminal';
 import { megabytes } from './limits';
 import { type Reading, readLinks } from './map/links';
+import { Namespaces } from './map/namespaces';
 import { Notes } from './notes';
 import type { ImportFlags } from './options';
 import { Source } from './read/source';
@@ -63,11 +65,11 @@ function showRejects({ counts, shown, rejects }: Reports): void {
 async function transfer(path: string, source: Source, flags: ImportFlags, client?: ShortstackClient): Promise<void> {
   const notes = new Notes();
   if (source.size > SLOW_BYTES && !flags.json) note(`Checking all ${megabytes(source.size)} before the first write.`);
-  const reading = await readLinks(source, flags, notes);
+  const domains = client && new Domains(client);
+  const reading = await readLinks(source, flags, await Namespaces.open(domains, flags.into), notes);
   if (client) await checkKey(client, reading, flags);
   else notes.add('SHORTSTACK_URL is not set, so only the file is checked, and not the links that exist already.');
-  const verifier = flags.verify ? new Verifier(endpointsOf(flags)[0], flags.timeout * 1000) : undefined;
-  await verifier?.requireDistribution();
+  const verifier = flags.verify && domains ? await Verifier.open(flags, domains) : undefined;
   const reports = await Reports.open(path, reading.names, flags);
 
   if (!flags.json) note(...reading.outline);

@@ -102,7 +102,7 @@ export class ApiChecks {
     const deadline = performance.now() + this.withinMs;
     for (;;) {
       const late = performance.now() > deadline;
-      const listed = await this.links.listed(client);
+      const listed = (await this.links.listed(client)).map(({ short_code }) => short_code);
       const missing = others.filter(({ short_code }) => !listed.includes(short_code));
       if (missing.length === 0) return `${region} made a link that redirects, and its replica has the others`;
       if (late) throw new Error(`After ${this.withinMs / 1000} s, ${region} lacks ${missing[0]?.short_code}.`);

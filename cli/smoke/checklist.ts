@@ -12,6 +12,8 @@ export const LOOK = {
   cache: "the distribution's cache policy, and any proxy between you and CloudFront",
   headers: "the distribution's response headers policy, and any proxy between you and CloudFront",
   'if-match': "the origin request policy of the distribution's /urls behaviours, and any proxy before CloudFront",
+  domains: "the distribution's alternate names and certificate, and its cache policy, whose key must hold Host",
+  forward: 'the edge function\'s log in the region nearest to you, and "Failing redirects"',
   expiry: "the distribution's cache policy, whose minimum TTL must be 0",
   edit: 'the logs of the changes and purge functions, "Stale caches" and "Failed purges"',
   delete: 'the logs of the changes and purge functions, "Stale caches" and "Failed purges"',

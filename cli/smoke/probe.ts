@@ -15,6 +15,8 @@ export interface Seen {
 interface Ask {
   readonly method?: 'GET' | 'HEAD' | 'POST';
   readonly headers?: Record<string, string>;
+  /** The name to ask for at the given address, so that it needs no DNS. Node also checks the certificate against it. */
+  readonly host?: string;
   readonly body?: string;
   /** Without one, the request has a connection of its own, and so may reach another of CloudFront's hosts. */
   readonly agent?: http.Agent;
@@ -62,13 +64,13 @@ export class Probe {
     return sleep(Math.max(0, ms), undefined, { signal: this.signal });
   }
 
-  private once(origin: string, path: string, { method, headers, body, agent }: Ask): Promise<Seen> {
+  private once(origin: string, path: string, { method, headers, host, body, agent }: Ask): Promise<Seen> {
     const sentAt = performance.now();
     const options = { method, agent: agent ?? false, timeout: this.timeoutMs, signal: this.signal };
     return new Promise((resolve, reject) => {
       const request = protocolOf(origin).request(origin + path, {
         ...options,
-        headers: { 'user-agent': USER_AGENT, ...headers },
+        headers: { 'user-agent': USER_AGENT, ...(host && { host }), ...headers },
       });
       request.on('response', (response) => {
         const { statusCode: status = 0, headers } = response;

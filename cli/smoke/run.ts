@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Link } from '../../core/api/schemas';
 import { type ApiFlags, connect, endpointsOf } from '../connection';
 import { counted } from '../counted';
+import { Domains } from '../domains';
 import { EXIT } from '../exit';
 import { finishWithoutReader, note, show } from '../output';
 import { ApiChecks, type Endpoint } from './api-checks';
@@ -30,6 +31,7 @@ async function runChecks(flags: SmokeFlags, list: Checklist, probe: Probe, links
   }
   const main = endpoints.find(({ isFrontDoor }) => isFrontDoor) ?? endpoints[0];
   if (!main || !(await list.run('key', () => api.key(main)))) return;
+  const domains = new Domains(main.client);
   for (const endpoint of endpoints) await list.run('refusal', () => api.refusal(endpoint));
 
   let link = undefined as Link | undefined;
@@ -42,13 +44,15 @@ async function runChecks(flags: SmokeFlags, list: Checklist, probe: Probe, links
 
   // The given address comes first: until DNS has moved, the links' own domain leads somewhere else.
   const origin = main.isFrontDoor ? main.origin : new URL(first.short_url).origin;
-  const visits = new VisitChecks(origin, probe, links, main.client, withinMs);
+  const visits = new VisitChecks(origin, domains, probe, links, main.client, withinMs);
   try {
     if (!(await list.run('redirect', () => visits.redirects(first)))) return;
     await list.run('unknown', () => visits.unknown());
     await list.run('cache', () => visits.cacheHit(first));
     await list.run('headers', () => visits.securityHeaders());
     await list.run('if-match', () => api.ifMatch(main));
+    await list.run('domains', () => visits.ownLinks());
+    await list.run('forward', () => visits.forwardedPath());
     const regions = async (): Promise<void> => {
       const made: Link[] = [];
       await list.run('slots', () => api.slots(visits, made));

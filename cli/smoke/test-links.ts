@@ -3,6 +3,7 @@ import type { ShortstackClient } from '../../client/client';
 import { ApiError } from '../../client/errors';
 import type { CreateRequest, Link } from '../../core/api/schemas';
 import { slotOf } from '../../core/regions/slots';
+import { argumentFor, type LinkName } from '../link-argument';
 
 /** Even a run that is killed leaves nothing that redirects for longer. */
 const LIFETIME_MS = 3_600_000;
@@ -13,7 +14,7 @@ const PAGES = 5;
 /** The links of one run: each is made here, so that each can be deleted. */
 export class TestLinks {
   readonly tag = `smoke-${randomBytes(6).toString('hex')}`;
-  private readonly codes = new Set<string>();
+  private readonly names = new Map<string, LinkName>();
   private readonly creates: Promise<unknown>[] = [];
   private serial = 0;
   private clockOffset = Date.now() - performance.now();
@@ -51,12 +52,12 @@ export class TestLinks {
     const expires_at = new Date(this.now() + LIFETIME_MS).toISOString();
     const create = client.createUrl({ original_url: this.target(), expires_at, tags: [this.tag], ...fields }).then(
       (link) => {
-        this.codes.add(link.short_code);
+        this.adopt(link.short_code, link.domain);
         return link;
       },
       (error: unknown) => {
         const refused = error instanceof ApiError && (error.status < 500 || error.code === 'slot_paused');
-        if (fields.alias && !refused) this.codes.add(fields.alias);
+        if (fields.alias && !refused) this.adopt(fields.alias, fields.domain ?? undefined);
         throw error;
       },
     );
@@ -64,21 +65,21 @@ export class TestLinks {
     return create;
   }
 
-  /** For a link that was made some other way. */
-  adopt(code: string): void {
-    this.codes.add(code);
+  /** Has a link deleted at the end. */
+  adopt(code: string, domain?: string): void {
+    this.names.set(argumentFor({ code, domain }), { code, domain });
   }
 
-  /** The codes of this run that a region's own replica holds. */
-  async listed(client: ShortstackClient): Promise<string[]> {
-    const codes: string[] = [];
+  /** The links of this run that a region's own replica holds. */
+  async listed(client: ShortstackClient): Promise<Link[]> {
+    const links: Link[] = [];
     let cursor: string | null | undefined;
     for (let page = 0; page < PAGES && cursor !== null; page++) {
       const { urls, next_cursor } = await client.listUrls({ tag: this.tag, limit: 500, cursor });
-      codes.push(...urls.map(({ short_code }) => short_code));
+      links.push(...urls);
       cursor = next_cursor;
     }
-    return codes;
+    return links;
   }
 
   /** Deletes every link, and gives how many there were. It throws if any is left. */
@@ -86,15 +87,15 @@ export class TestLinks {
     const outcomes = await Promise.allSettled(this.creates);
     // A create that failed may have been written under a code that only the list knows.
     if (outcomes.some(({ status }) => status === 'rejected')) {
-      for (const code of await this.listed(this.client).catch(() => [])) this.codes.add(code);
+      for (const link of await this.listed(this.client).catch(() => [])) this.adopt(link.short_code, link.domain);
     }
     const left: string[] = [];
-    const remove = (code: string) =>
-      this.client.deleteUrl(code).catch((error: unknown) => {
-        if (!(error instanceof ApiError && error.code === 'not_found')) left.push(code);
+    const remove = ([name, { code, domain }]: [string, LinkName]) =>
+      this.client.deleteUrl(code, { domain }).catch((error: unknown) => {
+        if (!(error instanceof ApiError && error.code === 'not_found')) left.push(name);
       });
-    await Promise.all([...this.codes].map(remove));
+    await Promise.all([...this.names].map(remove));
     if (left.length > 0) throw new Error(`Some links may be left. Run: shortstack delete ${left.join(' ')}`);
-    return this.codes.size;
+    return this.names.size;
   }
 }

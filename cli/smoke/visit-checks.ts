@@ -2,6 +2,7 @@ import type { Agent } from 'node:http';
 import type { ShortstackClient } from '../../client/client';
 import type { Link } from '../../core/api/schemas';
 import { canonicalPath } from '../../core/codes/code';
+import { type Domains, NO_DOMAINS, parameterFor } from '../domains';
 import { Skipped } from './checklist';
 import { describe, oneConnection, type Probe, type Seen } from './probe';
 import type { TestLinks } from './test-links';
@@ -33,6 +34,7 @@ export class VisitChecks {
 
   constructor(
     private readonly origin: string,
+    private readonly domains: Domains,
     private readonly probe: Probe,
     private readonly links: TestLinks,
     private readonly client: ShortstackClient,
@@ -74,6 +76,29 @@ export class VisitChecks {
     return 'a redirect has the security headers, at its first visit and at a later one';
   }
 
+  /** The second round meets whatever the first has left in the caches. */
+  async ownLinks(): Promise<string> {
+    const domains = await this.domains.list();
+    if (domains.length === 0) throw new Skipped(NO_DOMAINS);
+    const alias = this.links.alias();
+    const made: { host?: string; target: string }[] = [];
+    for (const host of domains.map(parameterFor)) {
+      made.push({ host, target: (await this.links.make({ alias, domain: host })).original_url });
+    }
+    for (const { host, target } of [...made, ...made]) {
+      await this.expect(alias, leadsTo(target), `302 to ${target}`, this.connection, host);
+    }
+    return `one code gave each domain's own target: ${domains.map(({ domain }) => domain).join(', ')}`;
+  }
+
+  async forwardedPath(): Promise<string> {
+    if ((await this.domains.list()).length === 0) throw new Skipped("this deployment's release forwards no paths");
+    const link = await this.links.make({ alias: `${this.links.alias()}/in`, forward_path: true });
+    const target = link.original_url.replace('?', '/Rest/a%20b?');
+    await this.expect(`${link.short_code}/Rest/a b`, leadsTo(target), `302 to ${target}`);
+    return "the rest of a path was added to the target's";
+  }
+
   async expiry(): Promise<string> {
     const expiry = this.links.now() + EXPIRES_AFTER_MS;
     const link = await this.links.make({ expires_at: new Date(expiry).toISOString() });
@@ -99,10 +124,19 @@ export class VisitChecks {
     return `a deleted link stopped in ${await this.secondsUntil(link, isGone)} s`;
   }
 
-  private async expect(code: string, isRight: (seen: Seen) => boolean, right: string, agent?: Agent): Promise<Seen> {
-    const seen = await this.probe.ask(this.origin, canonicalPath(code), { agent });
+  private async expect(
+    code: string,
+    isRight: (seen: Seen) => boolean,
+    right: string,
+    agent?: Agent,
+    domain?: string,
+  ): Promise<Seen> {
+    const host = domain ?? (await this.domains.defaultHostAt(this.origin));
+    const seen = await this.probe.ask(this.origin, canonicalPath(code), { host, agent });
     if (isRight(seen)) return seen;
-    throw new Error(`${this.origin}${canonicalPath(code)} gave ${describe(seen)}, not ${right}.`);
+    throw new Error(
+      `${this.origin}${canonicalPath(code)}${host ? `, asked as ${host},` : ''} gave ${describe(seen)}, not ${right}.`,
+    );
   }
 
   /** Visits until the cache has the link, and gives the last answer. */

@@ -1,11 +1,12 @@
 import { createServer, request } from 'node:http';
 import { listen } from '../../local/network/listener';
+import { TWO_NAMESPACES } from '../faults/namespaces';
 import { withQuickPurges } from '../support/assembly';
 import { shortstack } from '../support/cli';
 import { EU, TWO_REGIONS, US } from '../support/regions';
 import { hasValkey, is, useStack } from '../support/stack';
 
-const stack = useStack({ ...TWO_REGIONS, cache: hasValkey }, { adapt: withQuickPurges });
+const stack = useStack({ ...TWO_REGIONS, ...TWO_NAMESPACES, cache: hasValkey }, { adapt: withQuickPurges });
 const namesOf = ({ checks }, wanted) => checks.filter(({ status }) => status === wanted).map(({ name }) => name);
 
 test('a healthy deployment passes every check in each region, and is left as it was', async () => {
@@ -24,6 +25,8 @@ test('a healthy deployment passes every check in each region, and is left as it 
       'region',
       'headers',
       'if-match',
+      'domains',
+      'forward',
     ]),
   );
   expect(code).toBe(0);
@@ -31,11 +34,11 @@ test('a healthy deployment passes every check in each region, and is left as it 
   expect((await stack.pages('')).flat()).toEqual([]);
 });
 
-/** Stands in for a CloudFront that passes on no If-Match, and adds no HSTS to a cached answer. */
+/** Stands in for a CloudFront that passes on no If-Match or Host, and adds no HSTS to a cached answer. */
 function carelessProxy() {
   return listen(
     createServer((incoming, outgoing) => {
-      const { 'if-match': _dropped, ...headers } = incoming.headers;
+      const { 'if-match': _dropped, host: _host, ...headers } = incoming.headers;
       const onward = request(stack.cloud.url + incoming.url, { method: incoming.method, headers }, (answer) => {
         if (/^Hit/.test(answer.headers['x-cache'])) delete answer.headers['strict-transport-security'];
         answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
@@ -57,6 +60,7 @@ test('a purge that does not work, and headers that are lost, fail the checks tha
   expect(stdout).toMatch(/^FAIL +edit .*\n +Look at .*"Failed purges"/m);
   expect(stdout).toMatch(/^FAIL +headers .*Hit.*: strict-transport-security\.\n +Look at .*headers policy/m);
   expect(stdout).toMatch(/^FAIL +if-match +An edit with an old ETag was carried out/m);
+  expect(stdout).toMatch(/^FAIL +domains .*asked as brand.example.com, gave 302/m);
   expect(stdout).toMatch(/^ok +redirect .*^ok +cleanup/ms);
 });
 

@@ -123,7 +123,7 @@ test.each(['csv', 'jsonl'])('an export as %s gives an empty deployment the same 
         .flatMap(Object.values)
         .filter((cell) => /^[=+\-@]/.test(cell)),
     ).toEqual([]);
-  const same = (links) => new Set(links.map(({ short_url, key_id, ...rest }) => rest));
+  const same = (links) => new Set(links.map(({ short_url, domain, key_id, ...rest }) => rest));
   await withStack(await synthesise({ cache: false }), async (empty) => {
     expect(await counts(stdout, [], { stack: empty })).toEqual({ created: 4, existing: 0, rejected: 0 });
     expect(same((await empty.pages('')).flat())).toEqual(same(results.map(({ link }) => link)));

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { send } from './http';
 
 /**
- * A proxy on loopback. `fate` gets each request and `forward(base, path?)`, and gives the answer to pass on, or none
+ * A proxy on loopback. `fate` gets each request, with its `body`, and `forward(base, path?)`, and gives the answer to pass on, or none
  * to drop the connection.
  */
 export async function openProxy(fate) {
@@ -12,7 +12,7 @@ export async function openProxy(fate) {
     const { host, ...headers } = request.headers;
     const body = await buffer(request);
     const forward = (base, path = request.url) => send(base, request.method, path, { headers, body });
-    const answer = await Promise.resolve(fate(request, forward)).catch(() => undefined);
+    const answer = await Promise.resolve(fate(Object.assign(request, { body }), forward)).catch(() => undefined);
     if (answer) response.writeHead(answer.status, answer.headers).end(answer.bytes);
     else response.destroy();
   });

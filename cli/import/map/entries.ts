@@ -1,4 +1,4 @@
-import type { CreateRequest } from '../../../core/api/schemas';
+import type { CreateRequest, Link } from '../../../core/api/schemas';
 import { canonicalPath, codeFault } from '../../../core/codes/code';
 import { counted } from '../../counted';
 import { type Notes, quoted } from '../notes';
@@ -19,6 +19,10 @@ export interface Wanted {
   readonly request: CreateRequest;
   /** An earlier row gave the same link. */
   readonly isRepeat: boolean;
+  /** Absent if the file does not say. The request leaves out a false one, which an older release would refuse. */
+  readonly forwardsPath?: boolean;
+  /** Whether the link that has this code here seems to have come from another domain than this row. */
+  isOfAnotherDomain(link: Link): boolean;
 }
 
 /** One link of the file, or the reason why it cannot be read. */
@@ -51,7 +55,7 @@ function codeProblem(code: string): string | undefined {
 const oldUrlOf = ({ domain, code }: Place): string | undefined =>
   code === undefined || domain === NO_DOMAIN || /\p{Cs}/u.test(code)
     ? undefined
-    : `https://${domain}${canonicalPath(code).replaceAll('%2F', '/')}`;
+    : `https://${domain}${canonicalPath(code)}`;
 
 function adjusted(fields: CreateRequest, { history, owner }: ReadOptions): CreateRequest {
   const owned = { ...fields, created_by: owner ?? fields.created_by };
@@ -62,7 +66,7 @@ function adjusted(fields: CreateRequest, { history, owner }: ReadOptions): Creat
 export async function* entriesOf(
   body: Body,
   layout: Layout,
-  { conventions, isWanted }: Survey,
+  { conventions, isWanted, keepsCase, namespaces, leftOut }: Survey,
   options: ReadOptions,
   notes: Notes,
 ): AsyncGenerator<Entry> {
@@ -70,17 +74,36 @@ export async function* entriesOf(
 
   function entryOf(row: Row, place: Place, fields: CreateRequest): Entry {
     const { code } = place;
-    const { original_url, created_by, title, tags, expires_at } = fields;
+    const { original_url, created_by, title, tags, expires_at, created_at } = fields;
+    const forward_path = fields.forward_path || undefined;
     const base = { row, oldUrl: oldUrlOf(place) };
     const reason = code === undefined ? undefined : codeProblem(code);
     if (reason) return { ...base, reason };
     if (code === undefined) notes.add('Links with no code get one that is derived from their content.', row.line);
-    const identity = code ?? JSON.stringify([original_url, created_by, title, tags?.toSorted(), expires_at]);
-    const earlier = seen.add(identity, original_url, '', row.line);
+    const identity =
+      code ?? JSON.stringify([original_url, created_by, title, tags?.toSorted(), expires_at, forward_path]);
+    const earlier = seen.add(namespaces.keyOf(place.domain, identity), original_url, '', row.line);
     if (earlier && !earlier.sameTarget) {
       return { ...base, reason: `The code ${quoted(code ?? '')} is on line ${earlier.line} too, with another target.` };
     }
-    return { ...base, request: { ...fields, alias: code }, isRepeat: earlier !== undefined };
+    const { domain, isAssumed } = namespaces.homeOf(place.domain);
+    // One domain's export looks like any other's. A link that came from this row has the row's creation time.
+    const needsSameAge = isAssumed && namespaces.areKnown && layout.isExact && layout.columns.domain !== undefined;
+    return {
+      ...base,
+      request: {
+        ...fields,
+        domain,
+        alias: code,
+        forward_path,
+        keep_case: (keepsCase && code !== undefined) || undefined,
+      },
+      isRepeat: earlier !== undefined,
+      forwardsPath: earlier ? undefined : (fields.forward_path ?? undefined),
+      isOfAnotherDomain: (link) =>
+        leftOut.has({ domain: place.domain, code: link.short_code }, link.original_url) ||
+        (needsSameAge && link.created_at !== created_at),
+    };
   }
 
   function entriesIn(row: Row): Entry[] {

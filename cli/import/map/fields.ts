@@ -76,6 +76,7 @@ export function fieldsOf(cells: Cells, conventions: Conventions, notes: Notes): 
     original_url,
     title: cells.read('title', (text) => within(LIMITS.title, text)) || undefined,
     tags: cells.read('tags', (text) => readTags(text, conventions.tagSeparator)),
+    forward_path: cells.read('forward', readFlag),
     created_at: time('created'),
     updated_at: time('updated'),
     expires_at,

@@ -7,6 +7,7 @@ import { labelOf, matchColumns } from './columns';
 import { type Entry, entriesOf } from './entries';
 import { bodyOf } from './header';
 import { normalised } from './names';
+import type { Namespaces } from './namespaces';
 import { survey } from './survey';
 
 const HISTORY = ['created', 'updated', 'clicks', 'owner'];
@@ -34,7 +35,12 @@ function outlineOf(description: string, { columns, labels }: Layout): string[] {
 }
 
 /** Works out what a file holds, or throws a message that names what is unclear and the option that settles it. */
-export async function readLinks(source: Source, options: ReadOptions, notes: Notes): Promise<Reading> {
+export async function readLinks(
+  source: Source,
+  options: ReadOptions,
+  namespaces: Namespaces,
+  notes: Notes,
+): Promise<Reading> {
   const table = await openTable(source, options, notes);
   const body = await bodyOf(table, notes);
   const labels = Array.from({ length: body.width }, (_, index) => labelOf(body, index));
@@ -46,7 +52,7 @@ export async function readLinks(source: Source, options: ReadOptions, notes: Not
     isExact: OWN_EXPORT.every((name) => labels.map(normalised).includes(name)),
     isDamaged: table.encoding?.isDamaged ?? false,
   };
-  const surveyed = await survey(body, layout, options, notes);
+  const surveyed = await survey(body, layout, options, namespaces, notes);
   return {
     outline: outlineOf(`${table.description}${table.encoding ? ` in ${table.encoding.name}` : ''}`, layout),
     warning: table.encoding?.warning,

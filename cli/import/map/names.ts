@@ -29,6 +29,7 @@ export const NAMES = {
   clicks: words(`importedclicks totalclicks clicks clickcount clickscount visits totalvisits visitcount visitscount
     visitssummarytotal hits engagements totalengagements userclicks views klicks clics`),
   owner: words('createdby owner'),
+  forward: words('forwardpath'),
   status: words('status linkstatus state'),
   disabled: words('disabled isdisabled inactive paused deleted isdeleted disabledat deletedat'),
   enabled: words('enabled isenabled active isactive'),

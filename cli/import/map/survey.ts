@@ -9,7 +9,8 @@ import { namedZone, orderOf } from './dates';
 import type { Conventions } from './fields';
 import type { Body } from './header';
 import { normalised } from './names';
-import { SeenCodes } from './seen';
+import type { Namespaces } from './namespaces';
+import { LeftOut, Rivals } from './rivals';
 import { domainOf } from './urls';
 import { isNothing, RowError } from './values';
 
@@ -26,6 +27,9 @@ export interface Survey {
   /** Whether any link has what only an admin may set. */
   readonly hasHistory: boolean;
   readonly isWanted: (place: Place) => boolean;
+  readonly keepsCase: boolean;
+  readonly namespaces: Namespaces;
+  readonly leftOut: LeftOut;
 }
 
 type Examples = Map<DateOrder | 'open', string>;
@@ -58,16 +62,21 @@ function readablePlaces(cells: Cells): Place[] | undefined {
 }
 
 /** Reads the whole file before anything is written, because its last row may settle how its first is meant. */
-export async function survey(body: Body, layout: Layout, options: ReadOptions, notes: Notes): Promise<Survey> {
+export async function survey(
+  body: Body,
+  layout: Layout,
+  options: ReadOptions,
+  namespaces: Namespaces,
+  notes: Notes,
+): Promise<Survey> {
   const zone = options.timezone === undefined ? undefined : namedZone(options.timezone);
   const wanted = options.domain?.map(domainOf);
   const isWanted = ({ domain }: Place): boolean => wanted?.includes(domain) ?? true;
-  const seen = new SeenCodes();
+  const [rivals, leftOut] = [new Rivals(namespaces), new LeftOut(namespaces)];
   const examples: Examples = new Map();
   const separators = new Map<string, number>();
   const domains = new Set<string>();
   let [links, hasHistory] = [0, false];
-  let clash: string | undefined;
 
   for await (const row of body.rows()) {
     const cells = new Cells(row, layout);
@@ -77,12 +86,10 @@ export async function survey(body: Body, layout: Layout, options: ReadOptions, n
       throw new CliError(`The file has over ${counted(IMPORT_LIMITS.links, 'link')}, which is the limit. Split it.`);
     }
     for (const { code, domain } of places ?? []) {
-      if (code === undefined) continue;
-      if (domains.size < MOST_DOMAINS_NAMED) domains.add(domain);
-      const earlier = code && isWanted({ domain }) && seen.add(code, cells.text('url'), domain, row.line);
-      if (earlier && !earlier.sameDomain && !earlier.sameTarget) {
-        clash ??= `The code ${quoted(code)} is on two domains with different targets, on lines ${earlier.line} and ${row.line}.`;
-      }
+      if (code !== undefined && domains.size < MOST_DOMAINS_NAMED) domains.add(domain);
+      if (!isWanted({ domain }) && !options.update) continue;
+      await namespaces.learn(domain, notes);
+      if (code) (isWanted({ domain }) ? rivals : leftOut).add({ domain, code }, cells.text('url'), row.line);
     }
     for (const text of (['created', 'updated', 'expires'] as const).map((meaning) => cells.text(meaning))) {
       const order = orderOf(text);
@@ -100,14 +107,21 @@ export async function survey(body: Body, layout: Layout, options: ReadOptions, n
   }
 
   const named = [...domains].join(', ');
-  if (clash) {
+  if (rivals.clash) {
     throw new CliError(
-      `${clash} A deployment has one link for each code. Choose the domains to import with --domain, from ${named}.`,
+      `${rivals.clash} Here they would be one link. Choose the domains to import with --domain, from ${named}, ` +
+        'and where they go with --into.',
     );
   }
   if (wanted && links === 0) throw new CliError(`--domain matches no link. The file has ${named || 'no domains'}.`);
-  if (!wanted && domains.size > 1) notes.add(`The links of several domains are merged: ${named}. See --domain.`);
+  const homes = [...domains].map((domain) => namespaces.homeOf(domain).domain);
+  const merged = [...domains].filter((_, at) => homes.some((home, other) => other !== at && home === homes[at]));
+  if (!wanted && merged.length > 0)
+    notes.add(`The links of several domains are merged: ${merged.join(', ')}. See --domain.`);
+  const isCaseAsked = options.keepCase || layout.isExact;
+  if (rivals.caseMatters && !isCaseAsked) notes.add('Some codes differ only in case, so every code keeps its case.');
+  const keepsCase = namespaces.areKnown && (isCaseAsked || rivals.caseMatters);
   const order = options.dateOrder ?? dateOrderOf(examples, notes);
   const tagSeparator = options.tagSeparator ?? tagSeparatorOf(separators, layout, notes);
-  return { conventions: { order, zone, tagSeparator }, links, hasHistory, isWanted };
+  return { conventions: { order, zone, tagSeparator }, links, hasHistory, isWanted, keepsCase, namespaces, leftOut };
 }

@@ -1,3 +1,4 @@
+import { normalCode } from '../../../core/codes/code';
 import { urlOf } from '../../../core/links/hosts';
 import { RowError } from './values';
 
@@ -38,7 +39,7 @@ export function readAddress(text: string): Address {
   const [, host, bareHost, path = typed] = SHORT_URL.exec(typed) ?? [];
   const domain = host ?? bareHost;
   try {
-    const code = decodeURIComponent(path.replace(/^\/|\/$/g, '')).normalize('NFC');
+    const code = normalCode(decodeURIComponent(path.replace(/^\/|\/$/g, '')));
     return { domain: domain && domainOf(domain), code };
   } catch {
     throw new RowError('has a malformed percent-escape');

@@ -5,6 +5,7 @@ import type { BatchResult, CreateRequest, Link, ProblemBody } from '../../../cor
 import { normalisedUrl } from '../../../core/codes/hash-code';
 import { statusOf } from '../../../core/links/row';
 import { parseTarget } from '../../../core/links/target';
+import { argumentFor } from '../../link-argument';
 import type { Entry, Wanted } from '../map/entries';
 import { quoted } from '../notes';
 import type { ImportFlags } from '../options';
@@ -82,10 +83,11 @@ export class Sender {
   }
 
   private async settle(entry: Wanted, { status, link, problem }: BatchResult): Promise<Outcome> {
-    const { request, isRepeat } = entry;
+    const { request, isRepeat, forwardsPath } = entry;
     const { dryRun, update, restore } = this.flags;
     const client = this.client as ShortstackClient;
     const { original_url } = request;
+    const domain = request.domain ?? undefined;
     const done = (result: 'created' | 'updated', link: Partial<Link>): Outcome => ({
       entry,
       result: isRepeat && dryRun ? 'existing' : result,
@@ -97,13 +99,25 @@ export class Sender {
       }
       if (!link) throw new ApiError(problem as ProblemBody);
       if (status === 201) return done('created', link);
-      if (identityOf(link.original_url) === identityOf(original_url)) return { entry, result: 'existing', link };
-      if (update) {
-        const edited = dryRun ? { ...link, original_url } : await client.editUrl(link.short_code, { original_url });
-        return done('updated', edited);
+      const isSameTarget = identityOf(link.original_url) === identityOf(original_url);
+      const forwardsAlike = forwardsPath === undefined || forwardsPath === Boolean(link.forward_path);
+      if (isSameTarget && forwardsAlike) return { entry, result: 'existing', link };
+      const isOthers = entry.isOfAnotherDomain(link);
+      if (update && !isOthers) {
+        const change = { original_url, ...(!forwardsAlike && { forward_path: forwardsPath }) };
+        return done(
+          'updated',
+          dryRun ? { ...link, ...change } : await client.editUrl(link.short_code, change, { domain }),
+        );
       }
-      const reason = `The code ${quoted(link.short_code)} leads to ${link.original_url} here. --update would change that.`;
-      return { entry, result: 'rejected', reason };
+      const state = isSameTarget
+        ? `${link.forward_path ? 'forwards' : 'does not forward'} its path`
+        : `leads to ${link.original_url}`;
+      const advice = isOthers
+        ? "That seems to be another domain's link, which --update leaves alone. See --into."
+        : '--update would change that.';
+      const name = quoted(argumentFor({ code: link.short_code, domain }));
+      return { entry, result: 'rejected', reason: `The code ${name} ${state} here. ${advice}` };
     } catch (error) {
       // An outage is not the row's fault, and would fail the rows after it too.
       if (!(error instanceof ApiError) || error.status >= 500 || [401, 429].includes(error.status)) throw error;

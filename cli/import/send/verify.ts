@@ -2,7 +2,11 @@ import http from 'node:http';
 import https from 'node:https';
 import { canonicalPath } from '../../../core/codes/code';
 import { normalisedUrl } from '../../../core/codes/hash-code';
+import { withForwardedPath } from '../../../core/links/forward-path';
 import { statusOf } from '../../../core/links/row';
+import { parseTarget } from '../../../core/links/target';
+import { type ApiFlags, endpointsOf } from '../../connection';
+import type { Domains } from '../../domains';
 import { CliError } from '../../exit';
 import { describe, Probe, type Seen } from '../../smoke/probe';
 import type { Entry, Wanted } from '../map/entries';
@@ -17,6 +21,7 @@ const UNKNOWN_MS = 6000;
 interface Visit {
   readonly entry: Wanted;
   readonly code: string;
+  readonly target: string;
   /** Until when a wrong answer may be a cache's old one. */
   readonly retryUntil: number;
 }
@@ -30,20 +35,23 @@ export class Verifier {
   private readonly agent: http.Agent;
   private readonly unsettled: Visit[] = [];
 
-  /** `origin` is where the deployment answers now. The links' own domain may still lead to the old shortener. */
-  constructor(
+  private constructor(
+    /** Where the deployment answers now. The links' own domain may still lead to the old shortener. */
     private readonly origin: string,
+    private readonly defaultHost: string | undefined,
     timeoutMs: number,
   ) {
     this.probe = new Probe(timeoutMs, new AbortController().signal);
     this.agent = new (origin.startsWith('https:') ? https : http).Agent({ keepAlive: true, maxSockets: CONNECTIONS });
   }
 
-  async requireDistribution(): Promise<void> {
-    const { headers } = await this.probe.ask(this.origin, '/-', { agent: this.agent });
-    if (!headers['content-type']?.includes('json')) return;
+  static async open(flags: ApiFlags, domains: Domains): Promise<Verifier> {
+    const [origin] = endpointsOf(flags);
+    const verifier = new Verifier(origin, await domains.defaultHostAt(origin), flags.timeout * 1000);
+    const { headers } = await verifier.probe.ask(origin, '/-', { agent: verifier.agent });
+    if (!headers['content-type']?.includes('json')) return verifier;
     throw new CliError(
-      `--verify visits ${this.origin}, which is a region's API and serves no links. ` +
+      `--verify visits ${origin}, which is a region's API and serves no links. ` +
         "Put the distribution's cloudfront.net address first in SHORTSTACK_URL or --endpoint.",
     );
   }
@@ -57,7 +65,10 @@ export class Verifier {
       // Waiting is of use only where the stored link is as the file has it.
       const agrees = (link.status === 'active') === isActive(entry);
       const retryUntil = Math.max(isEdit ? changed + EDIT_MS : 0, isDryRun ? 0 : Date.now() + UNKNOWN_MS);
-      return { entry, code: link.short_code ?? '', retryUntil: agrees ? retryUntil : 0 };
+      const { alias, original_url } = entry.request;
+      const target = link.forward_path ? withForwardedPath(parseTarget(original_url).location, '') : original_url;
+      // People have the code as the file spells it, even if it is stored in lower case.
+      return { entry, code: alias ?? link.short_code ?? '', target, retryUntil: agrees ? retryUntil : 0 };
     });
     return this.visit(visits);
   }
@@ -77,13 +88,18 @@ export class Verifier {
     const queue = visits.values();
     const work = async (): Promise<void> => {
       for (const visit of queue) {
-        const { entry, code, retryUntil } = visit;
+        const { entry, code, target, retryUntil } = visit;
+        const host = entry.request.domain ?? this.defaultHost;
         const isLast = Date.now() > retryUntil;
-        const seen = await this.probe.ask(this.origin, canonicalPath(code), { method: 'HEAD', agent: this.agent });
-        const right = isActive(entry) ? `302 to ${entry.request.original_url}` : '410';
-        if (isRight(seen, entry)) this.verified++;
+        const seen = await this.probe.ask(this.origin, canonicalPath(code), {
+          method: 'HEAD',
+          host,
+          agent: this.agent,
+        });
+        const right = isActive(entry) ? `302 to ${target}` : '410';
+        if (isRight(seen, visit)) this.verified++;
         else if (isLast)
-          mismatches.push({ entry, reason: `A visit to /${code} gave ${describe(seen)}, not ${right}.` });
+          mismatches.push({ entry, reason: `A visit to ${host ?? ''}/${code} gave ${describe(seen)}, not ${right}.` });
         else this.unsettled.push(visit);
       }
     };
@@ -97,8 +113,8 @@ function isActive({ request: { blocked, disabled, expires_at } }: Wanted): boole
   return statusOf(state, Date.now()) === 'active';
 }
 
-function isRight({ status, headers: { location = '' } }: Seen, entry: Wanted): boolean {
+function isRight({ status, headers: { location = '' } }: Seen, { entry, target }: Visit): boolean {
   // A deployment may send visitors of a stopped link to a page of its own, with a 307.
   if (!isActive(entry)) return status === 410 || status === 307;
-  return status === 302 && normalisedUrl({ original_url: location }) === identityOf(entry.request.original_url);
+  return status === 302 && normalisedUrl({ original_url: location }) === identityOf(target);
 }
