@@ -2,7 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { KeysPage } from './keys/keys-page';
 import { LinkPage } from './link/link-page';
 import { LinksPage } from './links/links-page';
-import { KEYS_HREF, linksHref, useRoute } from './route';
+import { KEYS_HREF, linkHref, linksHref, useRoute } from './route';
 import { type Session, SessionContext, SignOutContext, storedKey, useSession } from './session';
 import { SignIn } from './sign-in';
 import { Brand } from './ui/icon';
@@ -33,7 +33,7 @@ function SignedIn({ onSignOut }: { onSignOut(): void }) {
         </button>
       </header>
       {route.page === 'links' && <LinksPage filter={route.filter} />}
-      {route.page === 'link' && <LinkPage key={route.code} code={route.code} />}
+      {route.page === 'link' && <LinkPage key={linkHref(route.name)} name={route.name} />}
       {route.page === 'keys' && <KeysPage />}
     </>
   );

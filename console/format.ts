@@ -1,3 +1,5 @@
+import type { LinkName } from './route';
+
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
@@ -5,6 +7,8 @@ export const formatDay = (time: string): string => DAY.format(new Date(time));
 export const formatMoment = (time: string): string => MOMENT.format(new Date(time));
 export const formatCount = (count: number): string => count.toLocaleString();
 export const formatClicks = (count: number): string => `${formatCount(count)} ${count === 1 ? 'click' : 'clicks'}`;
+export const formatName = ({ short_code, domain }: LinkName): string =>
+  domain ? `${domain}/${short_code}` : short_code;
 
 /** Spells out invisible characters, with which a target could reverse its own text and pass for another. */
 export const formatTarget = (url: string): string => url.replace(/\p{Cf}/gu, encodeURIComponent);

@@ -20,6 +20,7 @@ export const hasCode = (error: unknown, code: string): boolean => error instance
 export function explain(error: Error): string {
   if (error instanceof ConnectionError) return 'The service did not answer. Check your connection and try again.';
   if (hasCode(error, 'unauthorized')) return 'This key is unknown, expired or revoked.';
+  if (hasCode(error, 'unknown_domain')) return 'This shortener has no such domain.';
   if (hasCode(error, 'alias_taken')) return 'This alias is taken. Choose another.';
   return error.message.replace(/^tags\.\d+/, 'tag').replace(/^[a-z_]+(?= )/, (field) => FIELD_NAMES[field] ?? field);
 }

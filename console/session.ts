@@ -32,6 +32,8 @@ export const storedKey = {
 export interface Session {
   readonly client: ShortstackClient;
   readonly identity: Identity;
+  /** The first name of each namespace in which the key may create links. The default one comes first. */
+  readonly domains: readonly string[];
   /** Only decides what is offered. The API does the checking. */
   can(scope: Scope): boolean;
 }
@@ -45,8 +47,13 @@ export async function openSession(apiKey: string): Promise<Session> {
       if (waitMs > 3000) announce(`The service is busy. Trying again in ${Math.round(waitMs / 1000)} s.`);
     },
   });
-  const identity = await client.getIdentity();
-  return { client, identity, can: (scope) => identity.scopes.some((held) => held === scope || held === 'admin') };
+  const [identity, { domains }] = await Promise.all([client.getIdentity(), client.listDomains()]);
+  return {
+    client,
+    identity,
+    domains: domains.map(({ domain }) => domain),
+    can: (scope) => identity.scopes.some((held) => held === scope || held === 'admin'),
+  };
 }
 
 export const SessionContext = createContext<Session | undefined>(undefined);

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { EditRequest, Link } from '../../core/api/schemas';
-import { formatTarget } from '../format';
+import { formatName, formatTarget } from '../format';
 import { changesBetween, type Draft, draftOf } from '../links/draft';
 import { DraftFields } from '../links/draft-fields';
 import { hasCode, useAction } from '../requests';
@@ -41,7 +41,7 @@ export function Actions({ link, etag, refresh }: { link: Link; etag: string; ref
   const [dialog, setDialog] = useState<'edit' | 'block' | 'delete'>();
   const toggle = useAction();
   const close = (): void => setDialog(undefined);
-  const code = link.short_code;
+  const { short_code: code, domain } = link;
   const blocked = link.status === 'blocked';
 
   /** Acts only on the link as the user saw it. If it has changed, shows the new one and lets them decide again. */
@@ -56,14 +56,14 @@ export function Actions({ link, etag, refresh }: { link: Link; etag: string; ref
   };
   const edit = async (changes: EditRequest, done: string): Promise<void> => {
     // A takedown must not be held up by an owner who keeps editing.
-    if (changes.blocked || changes.disabled) await client.editUrl(code, changes);
-    else await ifUnchanged((ifMatch) => client.editUrl(code, changes, { ifMatch }));
+    if (changes.blocked || changes.disabled) await client.editUrl(code, changes, { domain });
+    else await ifUnchanged((ifMatch) => client.editUrl(code, changes, { domain, ifMatch }));
     announce(`${done}. Visitors see the change within a minute.`);
     await refresh();
   };
   const remove = async (): Promise<void> => {
-    await ifUnchanged((ifMatch) => client.deleteUrl(code, { ifMatch }));
-    announce(`Deleted ${code}`);
+    await ifUnchanged((ifMatch) => client.deleteUrl(code, { domain, ifMatch }));
+    announce(`Deleted ${formatName(link)}`);
     location.replace(linksHref());
   };
   const flip = () => toggle.run(() => edit({ disabled: !link.disabled }, link.disabled ? 'Enabled' : 'Disabled'));

@@ -1,8 +1,9 @@
 import type { Link } from '../../core/api/schemas';
-import { formatMoment, formatTarget } from '../format';
+import { PLACEHOLDER } from '../../core/links/forward-path';
+import { formatMoment, formatName, formatTarget } from '../format';
 import { ShortUrl, Status, Tags } from '../links/link-parts';
 import { hasCode, useLoad } from '../requests';
-import { linksHref } from '../route';
+import { type LinkName, linksHref } from '../route';
 import { useSession } from '../session';
 import { StatsPanel } from '../stats/stats-panel';
 import { Icon } from '../ui/icon';
@@ -28,6 +29,18 @@ function Target({ link }: { link: Link }) {
   );
 }
 
+function Forwarding({ link }: { link: Link }) {
+  if (!link.forward_path) return <>Not forwarded</>;
+  const place = link.original_url.includes(PLACEHOLDER)
+    ? `replaces ${PLACEHOLDER} in the target`
+    : "is added to the target's path";
+  return (
+    <>
+      What follows <bdi>{link.short_code}/</bdi> {place}
+    </>
+  );
+}
+
 function Facts({ link }: { link: Link }) {
   const { can } = useSession();
   const owner = <bdi>{link.created_by}</bdi>;
@@ -36,6 +49,10 @@ function Facts({ link }: { link: Link }) {
       <dt>Target</dt>
       <dd>
         <Target link={link} />
+      </dd>
+      <dt>Path</dt>
+      <dd>
+        <Forwarding link={link} />
       </dd>
       <dt>Tags</dt>
       <dd>{link.tags.length > 0 ? <Tags link={link} /> : 'None'}</dd>
@@ -51,13 +68,15 @@ function Facts({ link }: { link: Link }) {
   );
 }
 
-function Details({ code }: { code: string }) {
+function Details({ name }: { name: LinkName }) {
   const { client } = useSession();
-  const { value, error, reload, set } = useLoad((signal) => client.getUrlWithEtag(code, { signal }), []);
+  const read = ({ short_code, domain }: LinkName, signal?: AbortSignal) =>
+    client.getUrlWithEtag(short_code, { domain, signal });
+  const { value, error, reload, set } = useLoad((signal) => read(name, signal), []);
   if (!value) {
     return (
       <div class="card flush">
-        <h1 class="unseen">{code}</h1>
+        <h1 class="unseen">{formatName(name)}</h1>
         {hasCode(error, 'not_found') ? (
           <Empty title="There is no such link">It may have been deleted, or belong to another owner.</Empty>
         ) : error ? (
@@ -81,26 +100,26 @@ function Details({ code }: { code: string }) {
             <Status link={link} /> {link.title && <bdi>{link.title}</bdi>}
           </p>
         </div>
-        <Actions {...value} refresh={async () => set(await client.getUrlWithEtag(code))} />
+        <Actions {...value} refresh={async () => set(await read(link))} />
       </div>
       {STOPPED[link.status] && <p class="note">{STOPPED[link.status]} Visitors are not sent to the target.</p>}
       <div class="overview">
         <Facts link={link} />
         <QrCode link={link} />
       </div>
-      <StatsPanel code={link.short_code} />
+      <StatsPanel link={link} />
     </>
   );
 }
 
-export function LinkPage({ code }: { code: string }) {
+export function LinkPage({ name }: { name: LinkName }) {
   return (
-    <Page title={code}>
+    <Page title={formatName(name)}>
       <a class="back" href={linksHref()}>
         <Icon name="back" />
         All links
       </a>
-      <Details code={code} />
+      <Details name={name} />
     </Page>
   );
 }

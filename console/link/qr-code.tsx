@@ -13,13 +13,17 @@ function save(file: Blob, name: string): void {
 }
 
 /** An `img` cannot send the key, so the image is fetched and shown from memory. */
-export function QrCode({ link: { short_code, short_url } }: { link: Link }) {
-  const { client } = useSession();
-  const image = useLoad(async (signal) => URL.createObjectURL(await client.getQr(short_code, {}, { signal })), []);
+export function QrCode({ link: { short_code, domain, short_url } }: { link: Link }) {
+  const { client, domains } = useSession();
+  const image = useLoad(
+    async (signal) => URL.createObjectURL(await client.getQr(short_code, { domain }, { signal })),
+    [],
+  );
   useEffect(() => () => URL.revokeObjectURL(image.value ?? ''), [image.value]);
   const action = useAction();
+  const fileName = (domain === domains[0] ? short_code : `${domain}/${short_code}`).replaceAll('/', '-');
   const download = (format: 'svg' | 'png') =>
-    action.run(async () => save(await client.getQr(short_code, { format }), `${short_code}.${format}`));
+    action.run(async () => save(await client.getQr(short_code, { domain, format }), `${fileName}.${format}`));
 
   return (
     <section class="card qr" aria-label="QR code">

@@ -1,4 +1,5 @@
-import { ExpiryField, Field } from '../ui/form';
+import { PLACEHOLDER } from '../../core/links/forward-path';
+import { Checkbox, ExpiryField, Field } from '../ui/form';
 import { Icon } from '../ui/icon';
 import { type Draft, tagsOf } from './draft';
 
@@ -46,6 +47,12 @@ export function DraftFields({ draft, onChange }: DraftProps) {
       <Field label="Title" hint="Visitors never see it." value={draft.title} onValue={(title) => onChange({ title })} />
       <TagsField draft={draft} onChange={onChange} />
       <ExpiryField value={draft.expiry} onValue={(expiry) => onChange({ expiry })} />
+      <Checkbox
+        label="Forward the path"
+        hint={`In /jira/ABC-1, ABC-1 is added to the target's path, or replaces ${PLACEHOLDER} in the target.`}
+        checked={draft.forwardsPath}
+        onValue={(forwardsPath) => onChange({ forwardsPath })}
+      />
     </>
   );
 }

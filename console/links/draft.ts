@@ -9,12 +9,20 @@ export interface Draft {
   /** What is typed in the tags field, and not yet a tag. */
   readonly nextTag: string;
   readonly expiry: string;
+  readonly forwardsPath: boolean;
 }
 
-export const EMPTY_DRAFT: Draft = { url: '', title: '', tags: [], nextTag: '', expiry: '' };
+export const EMPTY_DRAFT: Draft = { url: '', title: '', tags: [], nextTag: '', expiry: '', forwardsPath: false };
 
-export function draftOf({ original_url, title, tags, expires_at }: Link): Draft {
-  return { url: original_url, title: title ?? '', tags, nextTag: '', expiry: toLocalInput(expires_at) };
+export function draftOf({ original_url, title, tags, expires_at, forward_path }: Link): Draft {
+  return {
+    url: original_url,
+    title: title ?? '',
+    tags,
+    nextTag: '',
+    expiry: toLocalInput(expires_at),
+    forwardsPath: forward_path,
+  };
 }
 
 export function tagsOf({ tags, nextTag }: Draft): string[] {
@@ -30,5 +38,6 @@ export function changesBetween(before: Draft, after: Draft): Omit<EditRequest, '
     ...(after.title !== before.title && { title: after.title.trim() || null }),
     ...(JSON.stringify(tags) !== JSON.stringify(before.tags) && { tags }),
     ...(after.expiry !== before.expiry && { expires_at: fromLocalInput(after.expiry) }),
+    ...(after.forwardsPath !== before.forwardsPath && { forward_path: after.forwardsPath }),
   };
 }

@@ -7,14 +7,16 @@ import { useSession } from '../session';
 import { CopyButton } from '../ui/copy-button';
 import { Alert, Empty, Loading } from '../ui/states';
 import { ShortUrl, Status, Tags } from './link-parts';
-import { namedLink, nextLinks } from './search';
+import { namedLinks, nextLinks } from './search';
 
 function Row({ link }: { link: Link }) {
-  const { can } = useSession();
+  const { can, domains } = useSession();
+  // Among several domains, the host is all that tells two links apart.
+  const showsWholeHost = domains.length > 1 || link.domain !== domains[0];
   return (
     <li class="row">
       <div class="row-name">
-        <a class="short clipped" href={linkHref(link.short_code)}>
+        <a class={showsWholeHost ? 'short' : 'short clipped'} href={linkHref(link)}>
           <ShortUrl link={link} />
         </a>
         <small class="clipped">
@@ -53,10 +55,11 @@ function Nothing({ filtered, more }: { filtered: boolean; more: boolean }) {
 
 /** `made` holds the links made on this page, which the API's list can take a moment to show. */
 export function LinkList({ filter, made }: { filter: Filter; made: readonly Link[] }) {
-  const { client } = useSession();
-  const { q, tag, created_by } = filter;
+  const session = useSession();
+  const { client } = session;
+  const { q, tag, created_by, domain } = filter;
   const first = useLoad(async (signal) => {
-    const named = q && !tag && !created_by ? namedLink(client, q, signal) : [];
+    const named = q && !tag && !created_by ? namedLinks(session, q, domain, signal) : [];
     const [exact, page] = await Promise.all([named, nextLinks(client, filter, undefined, signal)]);
     return { ...page, urls: [...exact, ...page.urls] };
   }, []);
@@ -66,11 +69,12 @@ export function LinkList({ filter, made }: { filter: Filter; made: readonly Link
   if (first.error) return <Alert error={first.error} onRetry={first.reload} />;
   if (!first.value) return <Loading what="links" />;
 
-  const filtered = Boolean(q || tag || created_by);
+  const filtered = Boolean(q || tag || created_by || domain);
   const pages = [first.value, ...later];
   const cursor = pages.at(-1)?.next_cursor;
-  const all = [...(filtered ? [] : made), ...pages.flatMap(({ urls }) => urls)];
-  const links = [...new Map(all.map((link) => [link.short_code, link])).values()];
+  const fresh = q || tag || created_by ? [] : made.filter((link) => !domain || link.domain === domain);
+  const all = [...fresh, ...pages.flatMap(({ urls }) => urls)];
+  const links = [...new Map(all.map((link) => [linkHref(link), link])).values()];
   const loadMore = async (): Promise<void> =>
     setLater([...later, await nextLinks(client, filter, cursor ?? undefined)]);
 
@@ -84,7 +88,7 @@ export function LinkList({ filter, made }: { filter: Filter; made: readonly Link
       ) : (
         <ul aria-label="Links">
           {links.map((link) => (
-            <Row key={link.short_code} link={link} />
+            <Row key={linkHref(link)} link={link} />
           ))}
         </ul>
       )}

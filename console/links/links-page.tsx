@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Link } from '../../core/api/schemas';
 import { type Filter, linksHref } from '../route';
 import { useSession } from '../session';
+import { Select } from '../ui/form';
 import { Icon } from '../ui/icon';
 import { Page } from '../ui/page';
 import { Empty } from '../ui/states';
@@ -42,6 +43,22 @@ function SearchBox({ filter }: { filter: Filter }) {
   );
 }
 
+function DomainFilter({ filter }: { filter: Filter }) {
+  const { domain = '' } = filter;
+  // The address may name a domain on which the key has links, but can make no more.
+  const options = [...new Set([...useSession().domains, domain])].filter(Boolean);
+  if (options.length < 2) return null;
+  return (
+    <Select
+      label="Filter by domain"
+      none="All domains"
+      value={domain}
+      options={options}
+      onValue={(chosen) => location.replace(linksHref({ ...filter, domain: chosen }))}
+    />
+  );
+}
+
 function Narrowing({ label, value, without }: { label: string; value?: string; without: Filter }) {
   if (!value) return null;
   return (
@@ -62,6 +79,7 @@ export function LinksPage({ filter }: { filter: Filter }) {
         <h1>Links</h1>
         <Narrowing label="Tag" value={filter.tag} without={{ ...filter, tag: undefined }} />
         <Narrowing label="Owner" value={filter.created_by} without={{ ...filter, created_by: undefined }} />
+        {can('read') && <DomainFilter filter={filter} />}
         {can('read') && <SearchBox filter={filter} />}
       </div>
       <div class="card flush">

@@ -1,8 +1,9 @@
 import type { ShortstackClient } from '../../client/client';
 import type { Link, LinkPage } from '../../core/api/schemas';
-import { readVisit } from '../../core/codes/path';
+import { candidatesFor, readVisit } from '../../core/codes/path';
 import { hasCode } from '../requests';
 import type { Filter } from '../route';
+import type { Session } from '../session';
 
 const PAGE = 25;
 
@@ -25,16 +26,39 @@ export async function nextLinks(
   }
 }
 
-/** The link that a code or a pasted short URL names. This finds it at once, however old it is. */
-export async function namedLink(client: ShortstackClient, text: string, signal: AbortSignal): Promise<Link[]> {
-  const [, host, path = text] = /^(?:https?:\/\/)?([^/]+)\/([^?#]*)/i.exec(text) ?? [];
-  const { code } = readVisit(`/${path}`);
-  if (code === undefined) return [];
-  try {
-    const link = await client.getUrl(code, { signal });
-    return !host || [location.host, new URL(link.short_url).host].includes(host.toLowerCase()) ? [link] : [];
-  } catch (error) {
-    if (hasCode(error, 'not_found')) return [];
-    throw error;
+/** A host has a dot or a port. "docs.v2/setup" can be a code as well. */
+const SHORT_URL = /^(?:https?:\/\/)?(?=[^/]*[.:])([^/\s]{1,260})(\/[^?#]*)/i;
+
+const nothingIf = (code: string) => (error: unknown) => {
+  if (!hasCode(error, code)) throw error;
+  return undefined;
+};
+
+/** The link that a visit to a short URL would reach, under any of the deployment's names. */
+async function linkVisited(client: ShortstackClient, url: string, signal: AbortSignal): Promise<Link | undefined> {
+  const [, host, path] = SHORT_URL.exec(url) ?? [];
+  if (!host || !path) return undefined;
+  const known = await client.listDomains({ domain: host }, { signal }).catch(nothingIf('unknown_domain'));
+  // A local run serves the default namespace at an address that is none of its names.
+  if (!known && host.toLowerCase() !== location.host) return undefined;
+  const domain = known?.domains[0]?.domain;
+  for (const { code, needsForwarding } of candidatesFor(path) ?? []) {
+    const link = await client.getUrl(code, { domain, signal }).catch(nothingIf('not_found'));
+    if (link && (link.forward_path || !needsForwarding)) return link;
   }
+  return undefined;
+}
+
+/** The links that a code or a pasted short URL names, on the domain `only` or on any. This finds the oldest at once. */
+export async function namedLinks(
+  { client, domains }: Session,
+  text: string,
+  only: string | undefined,
+  signal: AbortSignal,
+): Promise<Link[]> {
+  const { code } = readVisit(`/${text}`);
+  const withCode = (domain: string) =>
+    code === undefined ? undefined : client.getUrl(code, { domain, signal }).catch(nothingIf('not_found'));
+  const found = await Promise.all([linkVisited(client, text, signal), ...(only ? [only] : domains).map(withCode)]);
+  return found.filter((link) => link !== undefined).filter(({ domain }) => !only || domain === only);
 }

@@ -7,7 +7,7 @@ import { useAction } from '../requests';
 import { linkHref } from '../route';
 import { useSession } from '../session';
 import { CopyButton } from '../ui/copy-button';
-import { Field, Form, Submit } from '../ui/form';
+import { Field, Form, Select, Submit } from '../ui/form';
 import { Alert } from '../ui/states';
 import { changesBetween, type Draft, EMPTY_DRAFT } from './draft';
 import { DraftFields } from './draft-fields';
@@ -26,7 +26,7 @@ function Made({ link }: { link: Link }) {
         <p class="clipped">{formatTarget(link.original_url)}</p>
       </div>
       {can('read') && (
-        <a class="button" href={linkHref(link.short_code)}>
+        <a class="button" href={linkHref(link)}>
           QR code and clicks
         </a>
       )}
@@ -36,20 +36,26 @@ function Made({ link }: { link: Link }) {
 }
 
 export function Shorten({ onCreate }: { onCreate(link: Link): void }) {
-  const { client } = useSession();
+  const { client, domains } = useSession();
   const [draft, setDraft] = useState(EMPTY_DRAFT);
   const [alias, setAlias] = useState('');
+  const [domain, setDomain] = useState(domains[0] ?? '');
   const [made, setMade] = useState<Link>();
   const action = useAction();
   // Sending the same form again after a lost answer must not make a second link. After a refusal it is a new request.
   const [refusals, setRefusals] = useState(0);
-  const idempotencyKey = useMemo(randomKey, [draft, alias, refusals]);
+  const idempotencyKey = useMemo(randomKey, [draft, alias, domain, refusals]);
   const change = (fields: Partial<Draft>): void => setDraft((current) => ({ ...current, ...fields }));
 
   const create = async (): Promise<void> => {
     // Or the last link could be copied in the belief that it is this one.
     setMade(undefined);
-    const request = { ...changesBetween(EMPTY_DRAFT, draft), original_url: draft.url, alias: alias.trim() || null };
+    const request = {
+      ...changesBetween(EMPTY_DRAFT, draft),
+      original_url: draft.url,
+      alias: alias.trim() || null,
+      domain,
+    };
     const link = await client.createUrl(request, { idempotencyKey }).catch((error: unknown) => {
       if (error instanceof ApiError && !error.outcomeUnknown) setRefusals(refusals + 1);
       throw error;
@@ -72,10 +78,11 @@ export function Shorten({ onCreate }: { onCreate(link: Link): void }) {
           value={draft.url}
           onValue={(url) => change({ url })}
         />
+        {domains.length > 1 && <Select label="Domain" value={domain} options={domains} onValue={setDomain} />}
         <Submit action={action}>Shorten</Submit>
       </div>
       <details>
-        <summary>Alias, title, tags and expiry</summary>
+        <summary>Alias, title, tags, expiry and path</summary>
         <div class="options">
           <Field label="Alias" hint="Empty gives a generated code." value={alias} onValue={setAlias} />
           <DraftFields draft={draft} onChange={change} />

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Stats } from '../../core/api/schemas';
+import type { Link, Stats } from '../../core/api/schemas';
 import { formatCount, formatMoment } from '../format';
 import { hasCode, useLoad } from '../requests';
 import { useSession } from '../session';
@@ -51,14 +51,14 @@ function Counts({ stats, days }: { stats: Stats; days: readonly Day[] }) {
   );
 }
 
-export function StatsPanel({ code }: { code: string }) {
+export function StatsPanel({ link: { short_code, domain } }: { link: Link }) {
   const { client } = useSession();
   const [range, setRange] = useState<Range>('30 days');
   const { value, error, loading, reload } = useLoad(
     async (signal) => {
       const count = RANGES[range];
       const from = count === undefined ? undefined : firstDay(count, Date.now());
-      const stats = await client.getStats(code, { from }, { signal });
+      const stats = await client.getStats(short_code, { domain, from }, { signal });
       return { stats, days: everyDay(stats.by_day, from, Date.now()) };
     },
     [range],

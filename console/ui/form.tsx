@@ -62,6 +62,47 @@ export function Field({ label, hint, onValue, children, ...input }: FieldProps) 
   );
 }
 
+interface CheckboxProps {
+  label: string;
+  hint: string;
+  checked: boolean;
+  onValue(checked: boolean): void;
+}
+
+export function Checkbox({ label, hint, checked, onValue }: CheckboxProps) {
+  const id = useId();
+  return (
+    <div class="field whole">
+      <label class="choice">
+        <input type="checkbox" aria-describedby={id} checked={checked} onChange={() => onValue(!checked)} />
+        {label}
+      </label>
+      <small id={id}>{hint}</small>
+    </div>
+  );
+}
+
+interface SelectProps {
+  /** Only screen readers get it, since the chosen option says what this is. */
+  label: string;
+  value: string;
+  options: readonly string[];
+  /** The text of a first option, whose value is empty. */
+  none?: string;
+  onValue(value: string): void;
+}
+
+export function Select({ label, value, options, none, onValue }: SelectProps) {
+  return (
+    <select aria-label={label} value={value} onChange={(event) => onValue(event.currentTarget.value)}>
+      {none && <option value="">{none}</option>}
+      {options.map((option) => (
+        <option key={option}>{option}</option>
+      ))}
+    </select>
+  );
+}
+
 export function ExpiryField(props: Pick<FieldProps, 'value' | 'onValue'>) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   // Without a maximum, browsers take years of six digits.

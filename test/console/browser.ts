@@ -49,8 +49,9 @@ class Tab {
     return this.page.getByRole('list', { name: list }).getByRole('listitem');
   }
 
-  lists(codes) {
-    const shown = () => this.rows('Links').locator('.short bdi').allTextContents();
+  /** Waits for these codes, or with `part` '.short' for these short URLs. */
+  lists(codes, part = '.short bdi') {
+    const shown = () => this.rows('Links').locator(part).allTextContents();
     return eventually(async () => expect(await shown()).toEqual(codes));
   }
 

@@ -21,8 +21,9 @@ describeWithChromium('in Chromium', () => {
     expect(await tab.flaws()).toEqual([]);
     await tab.signIn((await stack.issue('ana')).key);
     await tab.sees('No links yet');
+    expect(await tab.page.getByRole('combobox').count()).toBe(0);
 
-    await tab.page.getByText('Alias, title, tags and expiry').click();
+    await tab.page.getByText('Alias, title, tags, expiry and path').click();
     await tab.field('Shorten a URL').fill('undefined');
     await tab.field('Alias').fill('größe');
     await tab.field('Tags').fill('print, spring');
@@ -208,7 +209,7 @@ describeWithChromium('in Chromium', () => {
     const { short_code: code } = await stack.create(TARGET);
     const tab = await open({ key: stack.adminKey });
     await tab.sees(code);
-    const held = new Promise((resolve) => tab.page.route(`**/urls/${code}`, resolve, { times: 1 }));
+    const held = new Promise((resolve) => tab.page.route(`**/urls/${code}*`, resolve, { times: 1 }));
     await tab.follow(code);
     await tab.sees('Loading the link');
     await tab.page.context().setOffline(true);

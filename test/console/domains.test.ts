@@ -1,0 +1,81 @@
+import { scan } from '../support/qr';
+import { useStack } from '../support/stack';
+import { describeWithChromium, PHONE, useBrowser } from './browser';
+
+const [MAIN, BRAND, BRAND_TOO] = ['acme.example', 'zenith.example', 'www.zenith.example'];
+const SETTINGS = {
+  cache: false,
+  domain: { names: [MAIN], certificate: { certificateArn: 'arn:aws:acm:us-east-1:000000000000:certificate/example' } },
+  namespaces: [{ id: 'zenith', names: [BRAND, BRAND_TOO] }],
+};
+
+describeWithChromium('with several domains', () => {
+  const stack = useStack(SETTINGS);
+  const open = useBrowser(stack);
+  const read = (path, domain) => stack.call('GET', `/urls/${path}?domain=${domain}`);
+
+  test('one code on two domains is made, listed, found and changed as two links', async () => {
+    const twin = await stack.create('https://example.org/main', { alias: 'promo' });
+    const tab = await open({ key: stack.adminKey });
+    const lists = (...domains) =>
+      tab.lists(
+        domains.map((domain) => `${domain}/promo`),
+        '.short',
+      );
+
+    await tab.page.getByText('Alias, title').click();
+    await tab.field('Shorten a URL').fill('https://example.org/brand');
+    await tab.field('Domain').selectOption(BRAND);
+    await tab.field('Alias').fill('promo');
+    await tab.field('Forward the path').check();
+    await tab.press('Shorten');
+    await lists(BRAND, MAIN);
+    expect(await tab.flaws()).toEqual([]);
+    await tab.field('Filter by domain').selectOption(MAIN);
+    await lists(MAIN);
+    await tab.field('Filter by domain').selectOption('All domains');
+    await lists(BRAND, MAIN);
+    await tab.field('Search links').fill(`${stack.cloud.url}/promo`);
+    await lists(MAIN);
+    await tab.field('Search links').fill('https://elsewhere.example/promo');
+    await tab.sees('No link matches');
+    await tab.field('Search links').fill(`${BRAND_TOO}/promo/shoes?size=9`);
+    await lists(BRAND);
+
+    await tab.follow('promo');
+    await tab.sees("is added to the target's path");
+    // An address with no domain means the default one.
+    await tab.page.evaluate('location.hash = "#/link?code=promo"');
+    await tab.sees('https://example.org/main');
+    await tab.page.goBack();
+    await tab.sees('https://example.org/brand');
+    await tab.press('Edit');
+    await tab.field('Forward the path').uncheck();
+    await tab.press('Save');
+    await tab.page.getByRole('dialog').waitFor({ state: 'detached' });
+    await tab.press('Disable');
+    await tab.sees('This link is disabled.');
+    await tab.press('Block');
+    await tab.press('Block');
+    await tab.page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect((await read('promo', BRAND)).body).toMatchObject({ forward_path: false, disabled: true, status: 'blocked' });
+    await tab.press('Delete');
+    await tab.press('Delete');
+    await lists(MAIN);
+    expect((await read('promo', MAIN)).body).toEqual(twin);
+  });
+
+  test('a code with a slash and an emoji has its page, clicks and QR code, on a small phone', async () => {
+    const { short_url } = await stack.create('https://example.org/party', { alias: 'team/🎉', domain: BRAND });
+    const tab = await open({ ...PHONE, key: stack.adminKey });
+    await tab.field('Search links').fill(short_url);
+    await tab.lists([`${BRAND}/team/🎉`], '.short');
+    expect(await tab.flaws()).toEqual([]);
+    await tab.follow('🎉');
+    await tab.sees('No clicks in this range');
+    expect(await tab.flaws()).toEqual([]);
+    expect(scan(await tab.page.getByAltText('QR code of').screenshot())).toBe(short_url);
+    const [download] = await Promise.all([tab.page.waitForEvent('download'), tab.press('Download PNG')]);
+    expect(download.suggestedFilename()).toBe(`${BRAND}-team-🎉.png`);
+  });
+});
