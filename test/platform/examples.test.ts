@@ -4,6 +4,7 @@ import { example, resourcesOf, root } from '../support/assembly';
 import { nameOf, useExample } from './support';
 
 const full = useExample('full');
+const brands = useExample('brands');
 const pipeline = useExample('pipeline');
 const textOf = JSON.stringify;
 
@@ -85,6 +86,22 @@ test('a tag reaches every resource that takes tags, and every replica', () => {
     .flatMap(({ id, Properties }) => (Properties.Replicas ?? [Properties]).map((part) => ({ id, text: textOf(part) })));
   expect(parts.length).toBeGreaterThan(100);
   expect(parts.filter(({ text }) => !/"team[\\":,]+(Value[":]+)?platform/.test(text)).map(({ id }) => id)).toEqual([]);
+});
+
+test("every namespace's names are on the one distribution and certificate, each with records in its own zone", () => {
+  const zones = {
+    'acme.example': 'Z0123456789ACME',
+    'zenith.example': 'Z0123456789ZENITH',
+    'www.zenith.example': 'Z0123456789ZENITH',
+    'go.acme.example': 'Z0123456789ACME',
+  };
+  const names = Object.keys(zones);
+  expect(brands('CloudFront::Distribution')).toMatchObject([{ DistributionConfig: { Aliases: names } }]);
+  const [certificate] = brands('CertificateManager::Certificate');
+  expect([certificate.DomainName, ...certificate.SubjectAlternativeNames]).toEqual(names);
+  expect(brands('Route53::RecordSet').map(({ Name, Type, HostedZoneId }) => [Name, Type, HostedZoneId])).toEqual(
+    names.flatMap((name) => ['A', 'AAAA'].map((type) => [`${name}.`, type, zones[name]])),
+  );
 });
 
 describe("a team's own", () => {

@@ -1,0 +1,27 @@
+import { App } from 'aws-cdk-lib';
+import { UrlShortener } from 'cdk-shortstack';
+
+export const app = new App();
+
+// Two brands and the staff's go-links. Each has its own `/promo`, on one distribution and one table.
+new UrlShortener(app, 'Links', {
+  // The first brand is the default namespace. These zones hold the names of the others too.
+  domain: {
+    names: ['acme.example'],
+    hostedZones: [
+      { zoneName: 'acme.example', hostedZoneId: 'Z0123456789ACME' },
+      { zoneName: 'zenith.example', hostedZoneId: 'Z0123456789ZENITH' },
+    ],
+  },
+  redirects: { root: 'https://www.example.com/acme' },
+  namespaces: [
+    {
+      id: 'zenith',
+      names: ['zenith.example', 'www.zenith.example'],
+      redirects: { root: 'https://www.example.com/zenith', gone: 'https://www.example.com/zenith/offers' },
+      owners: ['zenith-marketing'],
+    },
+    // People type these from memory, so `/Wiki` must open `wiki`.
+    { id: 'go', names: ['go.acme.example'], foldCase: true },
+  ],
+});
