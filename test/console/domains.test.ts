@@ -1,12 +1,14 @@
+import { BRAND, BRAND_TOO, domainWith, MAIN } from '../domains/support';
 import { scan } from '../support/qr';
 import { useStack } from '../support/stack';
 import { describeWithChromium, PHONE, useBrowser } from './browser';
 
-const [MAIN, BRAND, BRAND_TOO] = ['acme.example', 'zenith.example', 'www.zenith.example'];
+// Equal to settings in test/domains/deploys.test.ts, so that they share a synthesis.
 const SETTINGS = {
   cache: false,
-  domain: { names: [MAIN], certificate: { certificateArn: 'arn:aws:acm:us-east-1:000000000000:certificate/example' } },
-  namespaces: [{ id: 'zenith', names: [BRAND, BRAND_TOO] }],
+  domain: domainWith(MAIN),
+  namespaces: [{ id: 'brand', names: [BRAND, BRAND_TOO] }],
+  codes: { foldCase: true },
 };
 
 describeWithChromium('with several domains', () => {
