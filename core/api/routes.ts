@@ -68,7 +68,7 @@ export const ROUTES = {
     path: '/urls/{short_code}',
     summary: 'Read a link',
     scope: 'read',
-    query: schemas.LinkQuery,
+    query: schemas.ReadQuery,
     answers: { 200: schemas.Link },
     problems: ['not_found'],
   },

@@ -93,6 +93,9 @@ export type ListQuery = z.infer<typeof ListQuery>;
 export const LinkQuery = z.strictObject({ domain: z.optional(domain('The default is the default namespace.')) });
 export type LinkQuery = z.infer<typeof LinkQuery>;
 
+/** A read ignores other parameters, such as a client's cache buster. A misspelt domain must not change another link. */
+export const ReadQuery = z.object(LinkQuery.shape);
+
 const day = (description: string) => z.optional(noted(z.string(), description, { format: 'date' }));
 
 export const StatsQuery = z.extend(LinkQuery, {

@@ -22,6 +22,7 @@ test('a create answers with the link, and a read gives the same', async () => {
   });
   const read = await stack.call('GET', `/urls/${link.short_code}`);
   expect([read.status, read.body, read.headers.etag]).toEqual([200, link, expect.stringMatching(/^".+"$/)]);
+  expect((await stack.call('GET', `/urls/${link.short_code}?_=1`)).body).toEqual(link);
 });
 
 test('an alias is stored as NFC, keeps its case, and is read by either spelling', async () => {
