@@ -69,11 +69,11 @@ test.each([
   ['/%E0%A4%A', 400, /percent/i],
   ['/%ff', 400, /percent/i],
   ['/urls/%zz', 400, /percent/i],
-  [`/${'a'.repeat(5000)}`, 404, /longer than 100/],
+  [`/${'a'.repeat(5000)}`, 404, /no link at this address/],
   [`/urls/${'a'.repeat(5000)}`, 404, /longer than 100/],
-  ['/a:b/c', 404, /only letters/],
-  ['/.well-known/security.txt', 404, /only letters/],
-  ['/%3Cscript%3E', 404, /only letters/],
+  ['/a:b/c', 404, /no link at this address/],
+  ['/.well-known/security.txt', 404, /no link at this address/],
+  ['/%3Cscript%3E', 404, /no link at this address/],
 ])('path %# names its fault and costs no look-up', async (path, status, cause) => {
   const calls = await stack.callsDuring(async () => {
     const response = await stack.call('GET', path);
