@@ -36,10 +36,8 @@ function rewritten(value: unknown, change: (node: Node) => unknown): unknown {
 function pointsAway(node: Node, template: Template, stacks: Stack[]): boolean {
   const source = node['Fn::GetStackOutput'] as { StackName: string } | undefined;
   if (source) return !stacks.some(({ name }) => name === source.StackName);
-  if (node['Fn::ImportValue']) {
-    const outputs = stacks.flatMap((stack) => Object.values(stack.template.Outputs ?? {}));
-    return !outputs.some(({ Export }) => Export?.Name === node['Fn::ImportValue']);
-  }
+  // The construct's own stacks use no exports.
+  if (node['Fn::ImportValue']) return true;
   const id = node.Ref ?? (node['Fn::GetAtt'] as unknown[] | undefined)?.[0];
   return typeof id === 'string' && !id.startsWith('AWS::') && !template.Resources?.[id];
 }

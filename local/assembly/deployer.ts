@@ -14,7 +14,6 @@ const keyOf = (name: string, region: string) => `${region}/${name}`;
 /** Does CloudFormation's part: creates, updates and removes resources, and rolls a failed update back. */
 export class Deployer {
   private readonly stacks = new Map<string, DeployedStack>();
-  private readonly exports = new Map<string, string>();
   private ledger = new Ledger();
 
   constructor(
@@ -61,14 +60,11 @@ export class Deployer {
 
   private async deployStack(stack: Stack): Promise<void> {
     const before = this.inventory.ofStack(stack);
-    const found = await walkStack(stack, {
+    const outputs = await walkStack(stack, {
       output: (name, region, output) => this.stacks.get(keyOf(name, region))?.outputs[output],
-      exported: (name) => this.exports.get(keyOf(name, stack.region)),
       apply: (logicalId, { Type: type }, properties) =>
         this.upsert({ type, stack, logicalId, generatedName: `${stack.name}-${logicalId}`, properties }),
     });
-    const outputs = Object.fromEntries(found.map(({ name, value }) => [name, String(value)]));
-    for (const { exportName, value } of found) if (exportName) this.exports.set(keyOf(exportName, stack.region), value);
     for (const resource of before.reverse()) {
       const model = this.modelOf(resource.type);
       const isGone = !stack.template.Resources?.[resource.logicalId];

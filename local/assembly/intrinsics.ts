@@ -6,7 +6,6 @@ export interface Scope {
   /** Deploys the resource first if need be, which is what puts a stack in dependency order. */
   resource(logicalId: string): Promise<Identity>;
   output(stackName: string, region: string, outputName: string): unknown;
-  exported(name: string): unknown;
 }
 
 export function stackId({ region, account, name }: Stack): string {
@@ -54,7 +53,6 @@ const intrinsics: Record<string, (argument: never, scope: Scope) => unknown> = {
   'Fn::GetAZs': (region: string, { stack }) => ['a', 'b', 'c'].map((zone) => (region || stack.region) + zone),
   'Fn::GetStackOutput': (source: { StackName: string; Region?: string; OutputName: string }, scope) =>
     scope.output(source.StackName, source.Region ?? scope.stack.region, source.OutputName),
-  'Fn::ImportValue': (name: string, scope) => scope.exported(name),
   'Fn::Join': ([separator, parts]: [string, unknown[]]) => parts.join(separator),
   'Fn::Select': ([index, list]: [number, unknown[]]) => list[index],
   'Fn::Split': ([separator, text]: [string, string]) => text.split(separator),

@@ -10,12 +10,12 @@ import {
   type Properties,
   Refusal,
 } from './refusals';
-import { type Output, walkStack } from './scope';
+import { type Outputs, walkStack } from './scope';
 
 interface StackRecord {
   /** By logical id. */
   resources: ReadonlyMap<string, Physical>;
-  outputs: Output[];
+  outputs: Outputs;
 }
 
 export interface ChangeOptions {
@@ -77,9 +77,7 @@ export class Ledger {
     const account = [...this.resources];
     const resources = new Map<string, Physical>();
     const outputs = await walkStack(stack, {
-      output: (name, region, output) =>
-        this.stacks.get(keyOf(name, region))?.outputs.find((each) => each.name === output)?.value,
-      exported: (name) => `export ${name}`,
+      output: (name, region, output) => this.stacks.get(keyOf(name, region))?.outputs[output],
       apply: (logicalId, template, properties) => {
         const previous = this.resourcesOf(stack).get(logicalId);
         let resource: Physical;

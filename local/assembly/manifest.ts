@@ -14,7 +14,7 @@ export interface Template {
   Description?: string;
   Resources?: Record<string, ResourceTemplate>;
   Mappings?: Record<string, Record<string, Record<string, unknown>>>;
-  Outputs?: Record<string, { Value: unknown; Export?: { Name: string } }>;
+  Outputs?: Record<string, { Value: unknown }>;
 }
 
 export interface Stack {

@@ -2,21 +2,16 @@ import { resolve, type Scope } from './intrinsics';
 import type { ResourceTemplate, Stack } from './manifest';
 import { type Identity, NotModelledError } from './resource';
 
-export interface Output {
-  name: string;
-  value: string;
-  exportName?: string;
-}
+export type Outputs = Record<string, string>;
 
 /** What one deploy of a stack reads from other stacks, and what it does with each resource. */
 interface Deploy {
   output(stackName: string, region: string, outputName: string): unknown;
-  exported(name: string): unknown;
   apply(logicalId: string, template: ResourceTemplate, properties: unknown): Identity | Promise<Identity>;
 }
 
 /** Applies each resource once, after those that it depends on, and gives the stack's outputs. */
-export async function walkStack(stack: Stack, deploy: Deploy): Promise<Output[]> {
+export async function walkStack(stack: Stack, deploy: Deploy): Promise<Outputs> {
   const done = new Map<string, Identity>();
   const begun = new Set<string>();
   const missing = (what: string): never => {
@@ -25,7 +20,6 @@ export async function walkStack(stack: Stack, deploy: Deploy): Promise<Output[]>
   const scope: Scope = {
     stack,
     output: (name, region, output) => deploy.output(name, region, output) ?? missing(`the output ${output} of ${name}`),
-    exported: (name) => deploy.exported(name) ?? missing(`the export ${name}`),
     resource: async (logicalId) => {
       const finished = done.get(logicalId);
       if (finished) return finished;
@@ -43,9 +37,9 @@ export async function walkStack(stack: Stack, deploy: Deploy): Promise<Output[]>
   for (const [logicalId, { Type }] of Object.entries(stack.template.Resources ?? {})) {
     if (Type !== 'AWS::CDK::Metadata') await scope.resource(logicalId);
   }
-  const outputs: Output[] = [];
-  for (const [name, { Value, Export }] of Object.entries(stack.template.Outputs ?? {})) {
-    outputs.push((await resolve({ name, value: Value, exportName: Export?.Name }, scope)) as Output);
+  const outputs: Outputs = {};
+  for (const [name, { Value }] of Object.entries(stack.template.Outputs ?? {})) {
+    outputs[name] = String(await resolve(Value, scope));
   }
   return outputs;
 }

@@ -7,18 +7,9 @@ import { awsError, jsonCall, type SignedEndpoint } from '../network/endpoint';
 import { json } from '../network/http';
 import type { Service } from './service';
 
-interface Recipe {
-  PasswordLength?: number;
-  ExcludeCharacters?: string;
-  ExcludeLowercase?: boolean;
-  ExcludeUppercase?: boolean;
-  ExcludeNumbers?: boolean;
-  ExcludePunctuation?: boolean;
-}
-
 interface SecretProperties {
   Name?: string;
-  GenerateSecretString?: Recipe;
+  GenerateSecretString?: { PasswordLength?: number; ExcludePunctuation?: boolean };
   KmsKeyId?: string;
   ReplicaRegions?: { Region: string; KmsKeyId?: string }[];
 }
@@ -28,15 +19,9 @@ const ARN_SUFFIX = '-Local0';
 
 const nameOf = ({ properties, generatedName }: Declaration<SecretProperties>) => properties.Name ?? generatedName;
 
-function generate(recipe: Recipe): string {
-  const alphabet = [
-    ...(recipe.ExcludeLowercase ? '' : 'abcdefghijklmnopqrstuvwxyz'),
-    ...(recipe.ExcludeUppercase ? '' : 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'),
-    ...(recipe.ExcludeNumbers ? '' : '0123456789'),
-    ...(recipe.ExcludePunctuation ? '' : '!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~'),
-  ].filter((char) => !recipe.ExcludeCharacters?.includes(char));
-  return Array.from({ length: recipe.PasswordLength ?? 32 }, () => alphabet[randomInt(alphabet.length)]).join('');
-}
+const ALPHABET = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
+
+const generate = (length = 32) => Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
 
 export class SecretsManager implements Service {
   private readonly file?: string;
@@ -45,10 +30,10 @@ export class SecretsManager implements Service {
   readonly resources = {
     'AWS::SecretsManager::Secret': {
       apply: (secret: Declaration<SecretProperties>) => {
-        const recipe = secret.properties.GenerateSecretString;
-        if (!recipe) throw new NotModelledError('A secret that is not generated');
-        refuseProperties(recipe, ['SecretStringTemplate']);
-        this.generated[nameOf(secret)] ??= generate(recipe);
+        const { PasswordLength, ExcludePunctuation, ...others } = secret.properties.GenerateSecretString ?? {};
+        if (!ExcludePunctuation) throw new NotModelledError('A secret other than generated letters and digits');
+        refuseProperties(others, Object.keys(others));
+        this.generated[nameOf(secret)] ??= generate(PasswordLength);
         this.save();
         const arn = arnOf(secret, 'secretsmanager', `secret:${nameOf(secret)}${ARN_SUFFIX}`);
         return { ref: arn, attributes: { Id: arn } };

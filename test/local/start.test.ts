@@ -2,12 +2,13 @@ import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { buildSync } from 'esbuild';
 import { listen } from '../../local/network/listener';
 import { findCacheServer } from '../../local/services/elasticache/binary';
 import { AGENTS } from '../clicks/support';
-import { synthesise } from '../support/assembly';
+import { root, synthesise } from '../support/assembly';
 import { locationOf } from '../support/dev';
 import { send } from '../support/http';
 import { eventually } from '../support/pace';
@@ -16,11 +17,19 @@ const KEY = 'a-key-that-the-user-chose';
 const dataDir = mkdtempSync(join(tmpdir(), 'start-test-'));
 const children: ChildProcess[] = [];
 
+/** The same program, which starts in a fraction of the time that tsx takes. It finds the checkout two folders up. */
+const BUNDLED = join(root, 'dist/test/start.js');
+beforeAll(() => {
+  const options = { bundle: true, platform: 'node', mainFields: ['module', 'main'] };
+  buildSync({ ...options, entryPoints: [join(root, 'bin/start.ts')], outfile: BUNDLED });
+});
+afterAll(() => rmSync(dirname(BUNDLED), { recursive: true }));
+
 /** Runs the command until it has printed its curl line or has ended. */
-async function npmStart(flags: string[] = [], environment: Record<string, string> = {}) {
-  const args = ['--import', 'tsx', 'bin/start.ts', '--port', '0', '--data', dataDir, ...flags];
+async function npmStart(flags: string[] = [], environment: Record<string, string> = {}, program = [BUNDLED]) {
+  const args = [...program, '--port', '0', '--data', dataDir, ...flags];
   const env = { ...process.env, SHORTSTACK_API_KEY: '', ...environment };
-  const child = spawn(process.execPath, args, { cwd: join(__dirname, '../..'), env });
+  const child = spawn(process.execPath, args, { cwd: root, env });
   children.push(child);
   const ended = new Promise((resolve) => child.on('close', resolve));
   let output = '';
@@ -114,7 +123,7 @@ describe('a data folder keeps its links and its key through kill -9', () => {
   });
 
   test('as a region comes and takes over as home', async () => {
-    const run = await npmStart(TWO_REGIONS);
+    const run = await npmStart(TWO_REGIONS, {}, ['--import', 'tsx', 'bin/start.ts']);
     expect(run.output).toContain('synthesising');
     const apis = [...run.output.matchAll(/^API: +(\S+) \((.*)\)$/gm)];
     expect(apis.map(([, , region]) => region)).toEqual(['eu-west-1', 'us-east-1']);

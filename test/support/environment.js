@@ -13,6 +13,7 @@ module.exports = class extends TestEnvironment {
     runInContext(`const { ${BUSY_GLOBALS} } = globalThis;`, this.context);
     // A sandbox loads and optimises every module anew. What is loaded through this stays warm for the next file,
     // and the runner keeps its certificates and its compiled bundles.
-    this.global.requireOutsideSandbox = (name) => tsx.require(name, __filename);
+    this.global.requireOutsideSandbox = (name) =>
+      name.startsWith('.') ? tsx.require(name, __filename) : require(name);
   }
 };

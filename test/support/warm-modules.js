@@ -1,4 +1,4 @@
 // Large modules that take and give only plain data, so that it does not matter where they are loaded.
-for (const name of ['../../local/cloud', 'ajv/dist/2020', 'ajv-formats', 'playwright-core']) {
+for (const name of ['../../local/cloud', './contract', './qr', 'playwright-core']) {
   jest.doMock(name, () => globalThis.requireOutsideSandbox(name));
 }

@@ -54,10 +54,9 @@ export class Replica {
     const { keys, image, stamp } = version;
     return this.inTurn(keys, async () => {
       if (stamp < (this.stamps.get(JSON.stringify(keys)) ?? 0)) return;
-      const oldImage = await this.read(keys);
-      if (image) await this.database.call('PutItem', { TableName: this.name, Item: image });
-      else await this.database.call('DeleteItem', { TableName: this.name, Key: keys });
-      this.applied(version, oldImage);
+      const input = { TableName: this.name, ReturnValues: 'ALL_OLD', ...(image ? { Item: image } : { Key: keys }) };
+      const old = await this.database.call<{ Attributes?: Image }>(image ? 'PutItem' : 'DeleteItem', input);
+      this.applied(version, old.Attributes);
     });
   }
 
