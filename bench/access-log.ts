@@ -36,6 +36,7 @@ export function accessLog(lines: number, links: number): Buffer {
     'c-country': country(),
     'x-edge-location': 'FRA56-P7',
     'x-edge-result-type': 'Hit',
+    'viewer-response-log-data': '-',
     'time-taken': '0.002',
   });
   const part = (): Buffer =>

@@ -14,6 +14,7 @@ export type {
   NewKey,
   ProblemBody,
   QrQuery,
+  Rule,
   Stats,
   StatsQuery,
 } from '../core/api/schemas';

@@ -33,6 +33,8 @@ const Context = options({
   rateLimit: z.union([off, options({ perMinute: number, includeAdmins: flag })]),
   allowedHosts: texts,
   deniedHosts: texts,
+  allowedSchemes: texts,
+  routing: flag,
   corsOrigins: texts,
   console: flag,
   domain: z.strictObject({

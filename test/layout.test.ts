@@ -16,8 +16,12 @@ const MAY_IMPORT = {
   'lambdas/aws': ['core'],
   'lambdas/stores': SHARED,
   'lambdas/router': ['core'],
+  'lambdas/viewer': ['core/routing'],
   ...Object.fromEntries(
-    ['api', 'changes', 'clicks', 'edge', 'provision', 'purge', 'read'].map((name) => [`lambdas/${name}`, SHARED]),
+    ['api', 'changes', 'clicks', 'edge', 'gate', 'provision', 'purge', 'read'].map((name) => [
+      `lambdas/${name}`,
+      SHARED,
+    ]),
   ),
 };
 

@@ -25,6 +25,13 @@ const CELLS: { readonly [Field in keyof Link]-?: (value: NonNullable<Link[Field]
   imported_clicks: String,
   domain: String,
   forward_path: String,
+  forward_query: String,
+  rules: (rules) => (rules.length > 0 ? JSON.stringify(rules) : ''),
+  starts_at: String,
+  fallback_url: String,
+  has_password: String,
+  max_clicks: String,
+  used_clicks: String,
 };
 
 export const LINK_COLUMNS = Object.keys(CELLS) as (keyof Link)[];

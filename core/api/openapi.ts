@@ -83,6 +83,7 @@ const REDIRECT = {
   security: [],
   parameters: [{ name: 'short_code', in: 'path', required: true, schema: { type: 'string' } }],
   responses: {
+    200: { description: 'A page that asks for the password, or asks a preview to go on' },
     302: { description: 'The target', headers: { Location: { schema: { type: 'string' } } } },
     404: { description: 'No such link' },
     410: { description: 'The link is no longer active' },

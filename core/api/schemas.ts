@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { SCOPES } from '../access/key';
 import { MAX_GENERATED_LENGTH, STATUSES, STRATEGIES } from '../links/row';
+import { DEVICES, SYSTEMS } from '../routing/visitor';
 import { DEFAULT_PAGE, LIMITS } from './limits';
 import { PROBLEM_STATUS } from './problem';
 
@@ -19,7 +20,10 @@ const label = (limit: number) => z.string().check(z.minLength(1), z.maxLength(li
 /** `core/time.ts` checks these, to say just what is wrong. */
 const time = (description: string) => noted(z.string(), description, { format: 'date-time' });
 
-const target = noted(z.string(), 'An http or https URL of up to 8,192 bytes. Visitors get it as it was typed.');
+const target = noted(
+  z.string(),
+  'A URL of up to 8,192 bytes: http, https or a scheme of allowedSchemes. Visitors get it as it was typed.',
+);
 const expiry = time('When the link stops. RFC 3339, with an offset.');
 const title = z.string().check(z.maxLength(LIMITS.title), wellFormed);
 const tags = z.array(label(LIMITS.tag)).check(z.maxLength(LIMITS.tags));
@@ -30,6 +34,43 @@ const domain = (absent: string) =>
 const cursor = z.optional(noted(z.string(), 'The next_cursor of the page before.'));
 const nextCursor = z.nullable(noted(z.string(), 'Null on the last page. A short or empty page may still have one.'));
 
+const anyOf = <T extends z.ZodMiniType>(item: T) => z.array(item).check(z.minLength(1), z.maxLength(250));
+const parameter = z.string().check(wellFormed);
+
+export const Rule = z.strictObject({
+  name: z.optional(noted(label(LIMITS.ruleName), 'For the stats. The default is its position, from 1.')),
+  when: z.optional(
+    noted(
+      z.partial(
+        z.strictObject({
+          os: anyOf(z.enum(SYSTEMS)),
+          device: anyOf(z.enum(DEVICES)),
+          country: anyOf(z.string().check(z.regex(/^[A-Za-z]{2}$/, 'must be a two-letter country code, such as DE'))),
+          language: anyOf(
+            z
+              .string()
+              .check(z.regex(/^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*$/, 'must be a language tag, such as de or pt-BR')),
+          ),
+          query: z.record(parameter, z.union([parameter, anyOf(parameter)], 'must be a text or a list of texts')),
+          from: time('When the rule starts.'),
+          until: time('When the rule ends.'),
+        }),
+      ),
+      'All of these must hold, and a list means any of its values.',
+    ),
+  ),
+  percent: z.optional(
+    noted(
+      z.number().check(z.minimum(0), z.maximum(100)),
+      'In place of when: a share of the visitors whom no when took.',
+    ),
+  ),
+  url: target,
+});
+export type Rule = z.infer<typeof Rule>;
+
+const clicks = (least: number) => z.int().check(z.minimum(least), z.maximum(LIMITS.clicks));
+
 /** What a caller can set on a link. `core/links/fields.ts` says what the server does with each. */
 const content = {
   original_url: target,
@@ -39,6 +80,14 @@ const content = {
   forward_path: z.nullish(
     noted(z.boolean(), 'Whether /code/rest opens the link, with rest after the path or in place of {*}.'),
   ),
+  forward_query: z.nullish(noted(z.boolean(), "Whether the visitor's parameters are added to the target's own.")),
+  rules: z.nullish(noted(z.array(Rule).check(z.maxLength(LIMITS.rules)), 'The first that matches gives the target.')),
+  starts_at: z.nullish(time('Before it, the link is as unknown.')),
+  fallback_url: z.nullish(noted(z.string(), 'Where the link leads once it has expired or is used up.')),
+  password: z.nullish(
+    noted(label(LIMITS.password), 'Visitors must enter it. It is never shown again.', { writeOnly: true }),
+  ),
+  max_clicks: z.nullish(noted(clicks(1), 'How many visits get the target.')),
   disabled: z.nullish(z.boolean()),
   blocked: z.nullish(noted(z.boolean(), 'Admins only. The owner cannot undo it.')),
 };
@@ -57,6 +106,7 @@ export const CreateRequest = z.strictObject({
   ),
   strategy: z.nullish(noted(z.enum(STRATEGIES), "How to make the code. The default is the deployment's.")),
   length: z.nullish(noted(z.int().check(z.minimum(1), z.maximum(MAX_GENERATED_LENGTH)), 'For hash and random.')),
+  used_clicks: z.nullish(noted(clicks(0), 'For imports: how many of max_clicks are used already.')),
   created_at: z.nullish(time('For imports, by an admin. With it, expires_at may be in the past.')),
   updated_at: z.nullish(time('For imports, by an admin.')),
   created_by: z.nullish(noted(label(LIMITS.owner), 'For imports, by an admin: the owner.')),
@@ -93,8 +143,8 @@ export type ListQuery = z.infer<typeof ListQuery>;
 export const LinkQuery = z.strictObject({ domain: z.optional(domain('The default is the default namespace.')) });
 export type LinkQuery = z.infer<typeof LinkQuery>;
 
-/** A read ignores other parameters, such as a client's cache buster. A misspelt domain must not change another link. */
-export const ReadQuery = z.object(LinkQuery.shape);
+/** Ignores other parameters, such as a client's cache buster. */
+export const LaxLinkQuery = z.object(LinkQuery.shape);
 
 const day = (description: string) => z.optional(noted(z.string(), description, { format: 'date' }));
 
@@ -128,6 +178,13 @@ export const Link = z.object({
   title: z.nullable(z.string()),
   tags: z.array(z.string()),
   forward_path: z.boolean(),
+  forward_query: z.boolean(),
+  rules: z.array(Rule),
+  starts_at: z.nullable(time('UTC.')),
+  fallback_url: z.nullable(z.string()),
+  has_password: z.boolean(),
+  max_clicks: z.nullable(z.int()),
+  used_clicks: noted(z.int(), 'How many of max_clicks are used. It is 0 without a limit.'),
   disabled: z.boolean(),
   imported_clicks: z.int(),
 });
@@ -148,6 +205,7 @@ export const Stats = z.object({
   by_referrer: breakdown('Hosts or "(direct)", largest first. All beyond the first 50 come last, as "(other)".'),
   by_device: breakdown('desktop, mobile, tablet, tv or "(unknown)", largest first.'),
   by_browser: breakdown('Names or "(unknown)", largest first.'),
+  by_rule: breakdown('A rule\'s name, else its position from 1, or "(default)". Largest first.'),
 });
 export type Stats = z.infer<typeof Stats>;
 

@@ -1,5 +1,6 @@
 import { createHash, createHmac } from 'node:crypto';
 import { hashedContent } from '../links/fields';
+import { guardsOf, isGated } from '../links/guards';
 import { type Draft, type LinkRow, statusOf } from '../links/row';
 import { toBase62 } from './base62';
 
@@ -19,6 +20,9 @@ export function hashCode(text: string, length: number, hmacKey?: string): string
   return toBase62(BigInt(`0x${hash.update(text).digest('hex')}`), DIGEST_DIGITS).slice(0, length);
 }
 
+/** A password or a click limit is one create's own. Such a link is never shared, and its code says nothing of its URL. */
+const isPrivate = (link: Draft): boolean => isGated({ guards: guardsOf(link) });
+
 /** All that a request says about its link, apart from the URL. */
 function settingsOf(link: Draft): string {
   // The two times differ only where an import set the first.
@@ -32,6 +36,7 @@ function settingsOf(link: Draft): string {
  */
 export function hashInputs(draft: Draft): string[] {
   const url = normalisedUrl(draft);
+  if (isPrivate(draft)) return [0, 1, 2, 3, 4].map((attempt) => `${attempt}\n${draft.link_id}`);
   const salts = [settingsOf(draft), settingsOf(draft), draft.link_id, draft.link_id];
   return [url, ...salts.map((salt, attempt) => `${url}\n${attempt}\n${salt}`)];
 }
@@ -50,8 +55,7 @@ export function isSameLink(row: LinkRow, draft: Draft, now: number): boolean {
   return (
     row.strategy === 'hash' &&
     row.version === 1 &&
-    statusOf(row, now) === 'active' &&
-    statusOf(draft, now) === 'active' &&
+    [row, draft].every((link) => !isPrivate(link) && ['active', 'scheduled'].includes(statusOf(link, now))) &&
     normalisedUrl(row) === normalisedUrl(draft) &&
     settingsOf(row) === settingsOf(draft)
   );

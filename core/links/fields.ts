@@ -1,28 +1,41 @@
 import { Problem } from '../api/problem';
 import type { EditRequest, Link } from '../api/schemas';
 import { parseTime } from '../api/time';
+import type { StoredRule } from '../routing/routes';
+import { parseRules } from '../routing/rules';
+import { hashPassword } from './password';
 import type { LinkRow } from './row';
-import { checkHost, parseTarget, type TargetPolicy } from './target';
+import { checkTarget, parseTarget, type TargetPolicy } from './target';
 
 /** What a caller can set on a link, in a create or an edit. */
 export type FieldName = keyof EditRequest;
 
 /** The part of a row that holds those fields. */
-export type Content = Pick<LinkRow, FieldName | 'location'>;
+export type Content = Pick<LinkRow, FieldName | 'location' | 'fallback_location'>;
+
+/** What the API shows of those fields. A block shows in the status. */
+type Shown<Name extends FieldName> = Pick<
+  Link,
+  Name extends 'password' ? 'has_password' : Exclude<Name, 'password' | 'blocked'>
+>;
+
+type Stored<Name extends FieldName> = Pick<Content, Name> & Partial<Content>;
 
 /** What a deployment accepts just now. */
 export interface Policy extends TargetPolicy {
   /** Absent where times in the past are fine, as in an import. */
   readonly now?: number;
+  /** Whether the viewer function is deployed. */
+  readonly routing: boolean;
 }
 
 interface Field<Name extends FieldName> {
   /** The row's attributes for a request's value, which is refused if it is malformed. `undefined` removes one. */
-  store(value: Exclude<EditRequest[Name], undefined>): Pick<Content, Name> & Partial<Content>;
+  store(value: Exclude<EditRequest[Name], undefined>): Stored<Name> | Promise<Stored<Name>>;
   /** Refuses a stored value that the policy does not allow. */
   check?(link: Partial<Content>, policy: Policy): void;
-  /** What the API, and so an export, shows. A block shows in the status. */
-  show(link: Content): Pick<Link, Exclude<Name, 'blocked'>>;
+  /** What the API, and so an export, shows. */
+  show(link: Content): Shown<Name>;
   /**
    * Whether links that differ in this field get different hash and import codes. A new field must not be `always`,
    * which would move every existing code.
@@ -33,14 +46,26 @@ interface Field<Name extends FieldName> {
   readonly isAdminOnly?: true;
 }
 
+function storedTarget(field: FieldName, typed: string): [url: string, location?: string] {
+  const { url, location } = parseTarget(typed, { field, appSchemes: true });
+  return location === url ? [url] : [url, location];
+}
+
+const rulesIn = ({ rules = '[]' }: Partial<Content>): StoredRule[] => JSON.parse(rules);
+
+function requireRouting(field: FieldName, { routing }: Policy): void {
+  if (!routing)
+    throw new Problem('invalid_request', `${field} needs the routing prop, which this deployment sets to false.`);
+}
+
 /** All that the server knows of each field. The compiler holds this to the API's schemas and to the row. */
 const FIELDS = {
   original_url: {
     store(typed) {
-      const { url, location } = parseTarget(typed);
-      return { original_url: url, location: location === url ? undefined : location };
+      const [original_url, location] = storedTarget('original_url', typed);
+      return { original_url, location };
     },
-    check: ({ original_url = '', location = original_url }, policy) => checkHost(location, policy),
+    check: ({ original_url = '', location = original_url }, policy) => checkTarget('original_url', location, policy),
     show: ({ original_url }) => ({ original_url }),
     hashed: 'as the URL',
     affectsVisits: true,
@@ -73,6 +98,53 @@ const FIELDS = {
     hashed: 'when set',
     affectsVisits: true,
   },
+  forward_query: {
+    store: (forwards) => ({ forward_query: forwards || undefined }),
+    check: (_link, policy) => requireRouting('forward_query', policy),
+    show: ({ forward_query = false }) => ({ forward_query }),
+    hashed: 'when set',
+    affectsVisits: true,
+  },
+  rules: {
+    store: (rules) => ({ rules: rules?.length ? JSON.stringify(parseRules(rules)) : undefined }),
+    check(link, policy) {
+      requireRouting('rules', policy);
+      for (const [index, { url, location = url }] of rulesIn(link).entries())
+        checkTarget(`rules.${index}.url`, location, policy);
+    },
+    show: (link) => ({ rules: rulesIn(link).map(({ location, ...rule }) => rule) }),
+    hashed: 'when set',
+    affectsVisits: true,
+  },
+  starts_at: {
+    store: (typed) => ({ starts_at: typed === null ? undefined : parseTime('starts_at', typed) }),
+    show: ({ starts_at = null }) => ({ starts_at }),
+    hashed: 'when set',
+    affectsVisits: true,
+  },
+  fallback_url: {
+    store(typed) {
+      const [fallback_url, fallback_location] = typed === null ? [] : storedTarget('fallback_url', typed);
+      return { fallback_url, fallback_location };
+    },
+    check: ({ fallback_url = '', fallback_location = fallback_url }, policy) =>
+      checkTarget('fallback_url', fallback_location, policy),
+    show: ({ fallback_url = null }) => ({ fallback_url }),
+    hashed: 'when set',
+    affectsVisits: true,
+  },
+  password: {
+    store: async (typed) => ({ password: typed === null ? undefined : await hashPassword(typed) }),
+    show: ({ password }) => ({ has_password: password !== undefined }),
+    hashed: 'when set',
+    affectsVisits: true,
+  },
+  max_clicks: {
+    store: (limit) => ({ max_clicks: limit ?? undefined }),
+    show: ({ max_clicks = null }) => ({ max_clicks }),
+    hashed: 'when set',
+    affectsVisits: true,
+  },
   disabled: {
     store: (disabled) => ({ disabled: disabled || undefined }),
     show: ({ disabled = false }) => ({ disabled }),
@@ -100,15 +172,29 @@ const fieldOf = <Name extends FieldName>(name: Name): Field<Name> =>
 
 export const ADMIN_FIELDS = FIELD_NAMES.filter((name) => fieldOf(name).isAdminOnly);
 
+async function stored(request: EditRequest, names: readonly FieldName[]): Promise<object> {
+  const attributes = {};
+  for (const name of names) Object.assign(attributes, await fieldOf(name).store((request[name] ?? null) as never));
+  return attributes;
+}
+
 /** The attributes that an edit sets or removes. */
-export function storedChange(edit: EditRequest): Partial<Content> {
-  const given = FIELD_NAMES.filter((name) => edit[name] !== undefined);
-  return Object.assign({}, ...given.map((name) => fieldOf(name).store(edit[name] as never)));
+export function storedChange(edit: EditRequest): Promise<Partial<Content>> {
+  return stored(
+    edit,
+    FIELD_NAMES.filter((name) => edit[name] !== undefined),
+  );
 }
 
 /** The content of a new link, in which a field that is left out is as one that is cleared. */
-export function storedContent(request: EditRequest & { original_url: string }): Content {
-  return Object.assign({}, ...FIELD_NAMES.map((name) => fieldOf(name).store((request[name] ?? null) as never)));
+export function storedContent(request: EditRequest & { original_url: string }): Promise<Content> {
+  return stored(request, FIELD_NAMES) as Promise<Content>;
+}
+
+/** Refuses a link that could never redirect. */
+export function checkLifetime({ starts_at, expires_at }: Content): void {
+  if (!starts_at || !expires_at || starts_at < expires_at) return;
+  throw new Problem('invalid_time', 'starts_at must be earlier than expires_at.');
 }
 
 /** Holds the fields that `content` has to the policy. */
@@ -116,14 +202,15 @@ export function checkContent(content: Partial<Content>, policy: Policy): void {
   for (const name of FIELD_NAMES) if (content[name] !== undefined) fieldOf(name).check?.(content, policy);
 }
 
-export function shownContent(link: Content): Pick<Link, Exclude<FieldName, 'blocked'>> {
+export function shownContent(link: Content): Shown<FieldName> {
   return Object.assign({}, ...FIELD_NAMES.map((name) => fieldOf(name).show(link)));
 }
 
-/** The fields' part in a hash. The order of tags makes no difference. */
+/** The fields' part in a hash. The order of tags makes no difference, and a password's salted hash is never the same twice. */
 export function hashedContent(link: Content): unknown[] {
   const those = (hashed: Field<FieldName>['hashed']) => FIELD_NAMES.filter((name) => fieldOf(name).hashed === hashed);
-  const valueFor = (name: FieldName): unknown => (name === 'tags' ? link.tags?.toSorted() : link[name]);
+  const values = { ...link, tags: link.tags?.toSorted(), password: true };
+  const valueFor = (name: FieldName): unknown => values[name];
   const set = those('when set').filter((name) => link[name] !== undefined);
   return [...those('always').map(valueFor), ...set.sort().map((name) => ({ [name]: valueFor(name) }))];
 }

@@ -16,8 +16,10 @@ const forFragment = (rest: string): string => rest.split('/').map(forQuery).join
 export function withForwardedPath(location: string, rest: string): string {
   const [, origin = '', path = '', query = '', fragment = ''] = PARTS.exec(location) ?? [];
   const filled = (part: string, encode: (rest: string) => string): string => part.split(PLACEHOLDER).join(encode(rest));
+  // After an app's scheme with no host, a slash in the rest could start one.
+  const inPath = origin.includes('//') ? forPath : forQuery;
   if (location.includes(PLACEHOLDER, origin.length)) {
-    return origin + filled(path, forPath) + filled(query, forQuery) + filled(fragment, forFragment);
+    return origin + filled(path, inPath) + filled(query, forQuery) + filled(fragment, forFragment);
   }
-  return rest === '' ? location : `${origin}${path.replace(/\/$/, '')}/${forPath(rest)}${query}${fragment}`;
+  return rest === '' ? location : `${origin}${path.replace(/\/$/, '')}/${inPath(rest)}${query}${fragment}`;
 }

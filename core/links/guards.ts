@@ -2,8 +2,53 @@
  * A guard is a field that keeps visitors from a target. A row names its guards, so that a reader of an earlier
  * release, which would overlook the field, fails instead of redirecting. These are the ones that this release obeys.
  */
-const KNOWN_GUARDS: readonly string[] = [];
+const GUARDS = ['starts_at', 'password', 'max_clicks'] as const;
 
-export function hasUnknownGuard({ guards = [] }: { readonly guards?: readonly string[] }): boolean {
-  return guards.some((guard) => !KNOWN_GUARDS.includes(guard));
+/** Only the gate function can let a visitor past these. */
+const GATED: readonly string[] = ['password', 'max_clicks'];
+
+interface Marked {
+  readonly guards?: readonly string[];
+}
+
+type Attributes = Readonly<Record<string, unknown>>;
+
+const isKnown = (guard: string): boolean => (GUARDS as readonly string[]).includes(guard);
+
+export const hasUnknownGuard = ({ guards = [] }: Marked): boolean => !guards.every(isKnown);
+
+export const isGated = ({ guards = [] }: Marked): boolean => guards.some((guard) => GATED.includes(guard));
+
+/** The guards that a row has, with any of a later release that it names. */
+export function guardsOf(row: Marked & Partial<Record<(typeof GUARDS)[number], unknown>>): string[] | undefined {
+  const guards = [
+    ...GUARDS.filter((name) => row[name] !== undefined),
+    ...(row.guards ?? []).filter((name) => !isKnown(name)),
+  ];
+  return guards.length > 0 ? guards : undefined;
+}
+
+const LOCK = 'guarded:';
+
+/**
+ * A row as it is stored. Release 0.1 knows no `guards`, so a guarded row must look unservable to it: as disabled, and
+ * with a location that is no URL. Its write service undoes only one of the two with an edit.
+ */
+export function locked<Row extends Marked>(row: Row): Row {
+  const guards = guardsOf(row);
+  if (!guards) return { ...row, guards };
+  const { disabled, original_url, location = original_url } = row as Attributes;
+  return { ...row, guards, disabled: disabled || LOCK, location: `${LOCK}${location}` };
+}
+
+/** Undoes `locked`. */
+export function unlocked<Row extends object>(row: Row): Row {
+  const { guards, disabled, original_url, location } = row as Attributes;
+  if (guards === undefined) return row;
+  const real = typeof location === 'string' && location.startsWith(LOCK) ? location.slice(LOCK.length) : location;
+  return {
+    ...row,
+    disabled: disabled === LOCK ? undefined : disabled,
+    location: real === original_url ? undefined : real,
+  };
 }

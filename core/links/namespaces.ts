@@ -17,6 +17,8 @@ export interface Namespace {
   readonly owners?: readonly string[];
   /** Absent for the default namespace, whose pages are among the edge function's settings. */
   readonly pages?: Pages;
+  /** The JSON texts that tell phones which apps open its links, by their paths under `/.well-known/`. */
+  readonly appLinks?: Readonly<Record<string, string>>;
 }
 
 const PLAIN_DEFAULT: Namespace = { id: DEFAULT_NAMESPACE, names: [] };

@@ -7,7 +7,7 @@ export type Strategy = (typeof STRATEGIES)[number];
 /** For hash and random codes. 22 characters hold 128 random bits, besides the slot. */
 export const MAX_GENERATED_LENGTH = 22;
 
-export const STATUSES = ['active', 'expired', 'disabled', 'blocked'] as const;
+export const STATUSES = ['active', 'expired', 'disabled', 'blocked', 'scheduled', 'used_up'] as const;
 export type LinkStatus = (typeof STATUSES)[number];
 
 /** One version of a row, without its text. */
@@ -52,6 +52,18 @@ export interface LinkRow extends RowBase {
   readonly key_id: string;
   readonly title?: string;
   readonly tags?: readonly string[];
+  readonly forward_query?: boolean;
+  /** `StoredRule[]` as JSON text, which keeps their order and so their hash. */
+  readonly rules?: string;
+  readonly starts_at?: string;
+  readonly fallback_url?: string;
+  /** As `location`, for `fallback_url`. */
+  readonly fallback_location?: string;
+  /** Its scrypt hash. */
+  readonly password?: string;
+  readonly max_clicks?: number;
+  /** How many of `max_clicks` were used before an import. Those used here are counted in the control table. */
+  readonly used_clicks?: number;
   readonly disabled?: boolean;
   /** The fields that a reader must understand before it serves the target. See `guards.ts`. */
   readonly guards?: readonly string[];
@@ -110,15 +122,25 @@ export function tombstoneOf(row: LinkRow): Tombstone {
   };
 }
 
-export function statusOf(row: Pick<LinkRow, 'blocked' | 'disabled' | 'expires_at'>, now: number): LinkStatus {
+type Limits = Pick<LinkRow, 'blocked' | 'disabled' | 'starts_at' | 'expires_at' | 'max_clicks' | 'used_clicks'>;
+
+const NEVER = Number.POSITIVE_INFINITY;
+const startOf = ({ starts_at }: Limits): number => (starts_at ? Date.parse(starts_at) : -NEVER);
+const endOf = ({ expires_at }: Limits): number => (expires_at ? Date.parse(expires_at) : NEVER);
+const clicksLeft = ({ max_clicks = NEVER, used_clicks = 0 }: Limits): number => max_clicks - used_clicks;
+
+/** `counted` is how many clicks of the limit have been used here. */
+export function statusOf(row: Limits, now: number, counted = 0): LinkStatus {
   if (row.blocked) return 'blocked';
   if (row.disabled) return 'disabled';
-  return row.expires_at && Date.parse(row.expires_at) <= now ? 'expired' : 'active';
+  if (endOf(row) <= now) return 'expired';
+  if (now < startOf(row)) return 'scheduled';
+  return counted >= clicksLeft(row) ? 'used_up' : 'active';
 }
 
 /** Whether a change makes a link redirect at some time when it would not have. */
 export function revives(before: LinkRow, after: LinkRow): boolean {
-  const endOf = ({ expires_at }: LinkRow): number => (expires_at ? Date.parse(expires_at) : Number.POSITIVE_INFINITY);
   if (after.disabled || after.blocked) return false;
-  return Boolean(before.disabled || before.blocked) || endOf(after) > endOf(before);
+  if (before.disabled || before.blocked) return true;
+  return endOf(after) > endOf(before) || startOf(after) < startOf(before) || clicksLeft(after) > clicksLeft(before);
 }

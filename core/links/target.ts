@@ -1,6 +1,7 @@
 import { Problem } from '../api/problem';
 import { PLACEHOLDER } from './forward-path';
 import { allowsHost, type HostRules, hostOf, urlOf } from './hosts';
+import { isAppScheme, schemeOf } from './schemes';
 
 export const MAX_TARGET_BYTES = 8192;
 
@@ -15,39 +16,50 @@ const WEB_URL = /^https?:\/\/([^/?#\\]*)(.*)$/is;
 const BARE_HOST = /^([^\s/?#\\:@]+)(?::\d+)?(?:[/?#]|$)/;
 const SCHEME = /^([a-z][a-z0-9+.-]*):/i;
 
-const refuse = (cause: string): Problem => new Problem('invalid_url', `original_url ${cause}.`);
-const tooLong = (): Problem => refuse(`is longer than ${MAX_TARGET_BYTES} bytes once encoded`);
+const refusalOf = (field: string, cause: string): Problem => new Problem('invalid_url', `${field} ${cause}.`);
+const TOO_LONG = `is longer than ${MAX_TARGET_BYTES} bytes once encoded`;
+const OTHER_SCHEME = 'has a scheme other than http or https';
 
-function withScheme(typed: string): string {
-  if (WEB_URL.test(typed)) return typed;
-  if (/^[^.]+\.[^.]/.test(BARE_HOST.exec(typed)?.[1] ?? '')) return `https://${typed}`;
-  const scheme = SCHEME.exec(typed)?.[1] ?? 'https';
-  if (!/^https?$/i.test(scheme)) throw refuse('has a scheme other than http or https');
-  throw refuse('is not a URL: start it with "https://" or with a dotted host name');
-}
+type Refuse = (cause: string) => Problem;
+
+const encoded = (text: string): string => text.replace(/[^\x21-\x7e]/gu, encodeURIComponent);
 
 /**
- * Checks a target. The WHATWG parser gives the scheme, host and port, so that every client reads the same host. The
- * rest stays as typed, because a parser's respelling breaks signed URLs and servers that read the raw query.
+ * The WHATWG parser gives the scheme, host and port, so that every client reads the same host. The rest stays as typed,
+ * because a parser's respelling breaks signed URLs and servers that read the raw query.
  */
-export function parseTarget(input: string): Target {
-  const typed = input.trim();
-  if (typed === '') throw refuse('is empty');
-  if (typed.length > MAX_TARGET_BYTES) throw tooLong();
-  if (/\p{Cc}/u.test(typed)) throw refuse('holds a control character, such as a line break or a tab');
-  if (/\p{Cs}/u.test(typed)) throw refuse('holds half of a surrogate pair, so it is not Unicode text');
-
-  const url = withScheme(typed);
+function webTarget(url: string, refuse: Refuse): Target {
   const [, authority = '', tail = ''] = WEB_URL.exec(url) ?? [];
   if (authority === '') throw refuse('has no host');
   if (authority.includes('@')) throw refuse('holds a user name or password');
   if (tail.startsWith('\\')) throw refuse('has a backslash after its host, which clients read in different ways');
   const origin = urlOf(url)?.origin;
   if (!origin || origin.includes(PLACEHOLDER)) throw refuse('has an invalid host or port');
+  return { url, location: origin + encoded(tail) };
+}
 
-  const location = origin + tail.replace(/[^\x21-\x7e]/gu, encodeURIComponent);
-  if (location.length > MAX_TARGET_BYTES) throw tooLong();
-  return { url, location };
+function targetOf(typed: string, appSchemes: boolean, refuse: Refuse): Target {
+  if (WEB_URL.test(typed)) return webTarget(typed, refuse);
+  if (/^[^.]+\.[^.]/.test(BARE_HOST.exec(typed)?.[1] ?? '')) return webTarget(`https://${typed}`, refuse);
+  const scheme = SCHEME.exec(typed)?.[1]?.toLowerCase() ?? 'https';
+  if (/^https?$/.test(scheme)) throw refuse('is not a URL: start it with "https://" or with a dotted host name');
+  if (!appSchemes || !isAppScheme(scheme)) throw refuse(OTHER_SCHEME);
+  const location = scheme + encoded(typed.slice(scheme.length));
+  if (!urlOf(location)) throw refuse(`${OTHER_SCHEME}, and is not a URL`);
+  return { url: typed, location };
+}
+
+/** Checks a target's form. With `appSchemes` it may have any scheme that a deployment could allow. */
+export function parseTarget(input: string, { field = 'original_url', appSchemes = false } = {}): Target {
+  const refuse: Refuse = (cause) => refusalOf(field, cause);
+  const typed = input.trim();
+  if (typed === '') throw refuse('is empty');
+  if (typed.length > MAX_TARGET_BYTES) throw refuse(TOO_LONG);
+  if (/\p{Cc}/u.test(typed)) throw refuse('holds a control character, such as a line break or a tab');
+  if (/\p{Cs}/u.test(typed)) throw refuse('holds half of a surrogate pair, so it is not Unicode text');
+  const target = targetOf(typed, appSchemes, refuse);
+  if (target.location.length > MAX_TARGET_BYTES) throw refuse(TOO_LONG);
+  return target;
 }
 
 /** A domain is the shortener's on every port. A local run shares its address with whatever else runs on the machine. */
@@ -58,21 +70,31 @@ function serverOf(url: string): string {
   return `${host}:${port || (protocol === 'http:' ? 80 : 443)}`;
 }
 
-/** The hosts that a deployment links to. */
+/** What a deployment links to. */
 export interface TargetPolicy {
   /** Where its own links are served. */
   readonly origins: readonly string[];
   readonly hostRules: HostRules;
+  /** Those beyond http and https. */
+  readonly schemes: readonly string[];
 }
 
 /** A link to the shortener could loop, or hide its real target behind a second link. */
-export function refuseOwnDomain({ location }: Pick<Target, 'location'>, ownOrigins: readonly string[]): void {
+export function refuseOwnDomain(
+  { location }: Pick<Target, 'location'>,
+  ownOrigins: readonly string[],
+  field = 'original_url',
+): void {
   const server = serverOf(location);
-  if (ownOrigins.some((origin) => serverOf(origin) === server)) throw refuse("is on this shortener's own domain");
+  if (ownOrigins.some((origin) => serverOf(origin) === server))
+    throw refusalOf(field, "is on this shortener's own domain");
 }
 
-export function checkHost(location: string, { origins, hostRules }: TargetPolicy): void {
-  refuseOwnDomain({ location }, origins);
+/** The host lists are for the web: what follows an app's scheme means what the app says. */
+export function checkTarget(field: string, location: string, { origins, hostRules, schemes }: TargetPolicy): void {
+  if (schemes.includes(schemeOf(location))) return;
+  if (!WEB_URL.test(location)) throw refusalOf(field, `${OTHER_SCHEME}, and the allowedSchemes prop does not list it`);
+  refuseOwnDomain({ location }, origins, field);
   if (allowsHost(hostRules, hostOf(location))) return;
-  throw new Problem('host_not_allowed', 'original_url is on a host that this shortener does not link to.');
+  throw new Problem('host_not_allowed', `${field} is on a host that this shortener does not link to.`);
 }

@@ -11,6 +11,7 @@ export const LOG_FIELDS = [
   'x-edge-location',
   'x-edge-result-type',
   'time-taken',
+  'viewer-response-log-data',
 ] as const;
 
 /** Every value is URL-encoded text, and `-` where there is none. */

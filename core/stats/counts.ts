@@ -1,9 +1,10 @@
-export const DIMENSIONS = ['country', 'referrer', 'device', 'browser'] as const;
+export const DIMENSIONS = ['country', 'referrer', 'device', 'browser', 'rule'] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
 
 export const UNKNOWN = '(unknown)';
 export const DIRECT = '(direct)';
 export const OTHER = '(other)';
+export const NO_RULE = '(default)';
 
 /** Visitors choose their referrer, so only this many are kept by name. The other dimensions have few values. */
 export const TOP_REFERRERS = 50;

@@ -52,6 +52,10 @@ export interface EdgeSettings extends Pages {
   readonly linksTable: string;
   /** The read service's name in every region, or null without the cache. */
   readonly readFunction: string | null;
+  /** The gate function's name in every region. */
+  readonly gateFunction: string;
+  /** Whether the viewer function is deployed. */
+  readonly routing: boolean;
   readonly cacheSeconds: number;
   readonly hasNamespaces: boolean;
 }
@@ -61,6 +65,8 @@ export const edgeSettings = new Settings<EdgeSettings>(asHeader, {
   regionMap: 'json',
   linksTable: 'text',
   readFunction: 'json',
+  gateFunction: 'text',
+  routing: 'json',
   cacheSeconds: 'json',
   rootUrl: 'json',
   unknownUrl: 'json',
@@ -97,6 +103,22 @@ export const readSettings = new Settings<ReadSettings>(asVariable, {
   entrySeconds: 'json',
 });
 
+export interface GateSettings {
+  readonly region: string;
+  readonly regionMap: RegionMap;
+  readonly linksTable: string;
+  readonly controlTable: string;
+  readonly stateTable: string;
+}
+
+export const gateSettings = new Settings<GateSettings>(asVariable, {
+  region: 'text',
+  regionMap: 'json',
+  linksTable: 'text',
+  controlTable: 'text',
+  stateTable: 'text',
+});
+
 export interface CodeSettings {
   readonly strategy: Strategy;
   readonly counterLength: number;
@@ -128,6 +150,8 @@ export interface ApiSettings {
   readonly rateLimit: RateLimitSettings | null;
   readonly corsOrigins: readonly string[];
   readonly hasHostRules: boolean;
+  readonly allowedSchemes: readonly string[];
+  readonly routing: boolean;
 }
 
 export const apiSettings = new Settings<ApiSettings>(asVariable, {
@@ -144,6 +168,8 @@ export const apiSettings = new Settings<ApiSettings>(asVariable, {
   rateLimit: 'json',
   corsOrigins: 'json',
   hasHostRules: 'json',
+  allowedSchemes: 'json',
+  routing: 'json',
 });
 
 export interface ChangesSettings {

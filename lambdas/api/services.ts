@@ -2,8 +2,8 @@ import { LRUCache } from 'lru-cache';
 import type { KeyRow } from '../../core/access/key';
 import { Problem } from '../../core/api/problem';
 import { Domains } from '../../core/links/domains';
+import type { Policy } from '../../core/links/fields';
 import type { HostRules } from '../../core/links/hosts';
-import type { TargetPolicy } from '../../core/links/target';
 import { type ApiSettings, HOST_RULES_FILE } from '../../core/wiring/settings';
 import { bundledFile } from '../aws/bundled-file';
 import { Metrics } from '../aws/metrics';
@@ -16,6 +16,7 @@ import { KeyStore } from '../stores/keys';
 import { LinkList } from '../stores/link-list';
 import { LinkStore } from '../stores/links';
 import { StatsStore } from '../stores/stats';
+import { UsedClicks } from '../stores/used-clicks';
 import { RateLimiter } from './access/rate-limiter';
 import { Leases } from './codes/lease';
 
@@ -41,7 +42,8 @@ export interface Services {
   codeSecret(): Promise<string>;
   /** From the record that the edge stack writes last, so no link is made on a name before that name is served. */
   domains(options?: { forceRefresh: boolean }): Promise<Domains>;
-  targetPolicy(): Promise<TargetPolicy>;
+  policy(): Promise<Policy>;
+  usedClicksIn(region: string): UsedClicks;
 }
 
 /** Keeps what `load` gives, but neither a failure nor an absence. Only the wall clock is sure to run during a freeze. */
@@ -88,6 +90,12 @@ export function servicesFor(settings: ApiSettings): Services {
     adminKey: remember(KEY_MS, () => readSecret(settings.adminKeySecret, region)),
     codeSecret: remember(0, () => readSecret(settings.codeSecret, region)),
     domains,
-    targetPolicy: async () => ({ origins: (await domains()).origins, hostRules }),
+    policy: async () => ({
+      origins: (await domains()).origins,
+      hostRules,
+      schemes: settings.allowedSchemes,
+      routing: settings.routing,
+    }),
+    usedClicksIn: (where) => new UsedClicks(controlTable, where),
   };
 }

@@ -86,7 +86,16 @@ export class Table<Item extends object> {
 
   /** Gives false when the condition does not hold. */
   put(item: Item, condition: Condition = {}): Promise<boolean> {
-    const written = this.client.send(new PutCommand({ TableName: this.name, Item: item, ...condition })).then(
+    return this.unlessRefused(this.client.send(new PutCommand({ TableName: this.name, Item: item, ...condition })));
+  }
+
+  /** Gives false when the condition does not hold. */
+  updateIf(key: Key, update: Omit<UpdateCommandInput, 'TableName' | 'Key'>): Promise<boolean> {
+    return this.unlessRefused(this.client.send(new UpdateCommand({ TableName: this.name, Key: key, ...update })));
+  }
+
+  private unlessRefused(write: Promise<unknown>): Promise<boolean> {
+    const written = write.then(
       () => true,
       (error: Error) => (error.name === 'ConditionalCheckFailedException' ? false : Promise.reject(error)),
     );

@@ -54,8 +54,8 @@ export class Segment {
     }
     if (time > this.newest) this.newest = time;
 
-    // Every other redirect of ours is a 301 or a 307.
-    if (method !== 'GET' || status !== '302') return;
+    // Every other redirect of ours is a 301, a 303 or a 307. A POST is the form of a link with a password or a limit.
+    if (status !== '302' || (method !== 'GET' && method !== 'POST')) return;
     const { name, candidates } = this.readPath(String(record['x-host-header']), path);
     let clicks = this.clicksByPath.get(name);
     if (!clicks) {

@@ -2,8 +2,9 @@ import { unescape as decode } from 'node:querystring';
 import Bowser from 'bowser';
 import { isbot } from 'isbot';
 import { hostOf, urlOf } from '../../core/links/hosts';
+import { RULE_MARK } from '../../core/routing/choose';
 import type { LogRecord } from '../../core/stats/access-log';
-import { DIRECT, UNKNOWN, type Visitor } from '../../core/stats/counts';
+import { DIRECT, NO_RULE, UNKNOWN, type Visitor } from '../../core/stats/counts';
 import { memo } from './memo';
 
 /** Bowser makes a name out of any text, which would let visitors grow a row without end. */
@@ -32,6 +33,11 @@ const referrerOf = memo((logged) => {
 
 const countryOf = memo((logged) => (/^[A-Z]{2}$/.test(logged) ? logged : UNKNOWN));
 
+/** The viewer function encodes a label, and the log encodes that again. */
+const ruleOf = memo((logged) =>
+  logged === '-' || logged === '' ? NO_RULE : decode(decode(logged)).slice(RULE_MARK.length),
+);
+
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : '-');
 
 export function visitorOf(record: Partial<LogRecord>): Visitor {
@@ -42,5 +48,6 @@ export function visitorOf(record: Partial<LogRecord>): Visitor {
     referrer: referrerOf(textOf(record['cs(Referer)'])),
     device: agent.device,
     browser: agent.browser,
+    rule: ruleOf(textOf(record['viewer-response-log-data'])),
   };
 }

@@ -40,6 +40,6 @@ export class Findings {
     }
     // A replica that is further behind must not undo a takedown that another has shown.
     const isNewest = [...this.answers.values()].every((other) => versionOf(other) <= versionOf(found));
-    return isNewest && isLive(found, Date.now()) && this.fits(found) ? { destination: found } : undefined;
+    return isNewest && found && isLive(found, Date.now()) && this.fits(found) ? { destination: found } : undefined;
   }
 }

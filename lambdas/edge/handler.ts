@@ -1,37 +1,63 @@
 import type { CloudFrontRequest, CloudFrontRequestEvent, CloudFrontResultResponse } from 'aws-lambda';
 import { candidatesFor } from '../../core/codes/path';
+import { keyOf } from '../../core/links/id';
 import { type Namespace, namespaceAt } from '../../core/links/namespaces';
 import { resolve, UNKNOWN_SECONDS } from '../../core/links/resolve';
+import type { GateResponse } from '../../core/wiring/gate';
 import { edgeSettings, NAMESPACES_FILE } from '../../core/wiring/settings';
 import { bundledFile } from '../aws/bundled-file';
-import { FILES } from './files';
+import { fileAt } from './files';
 import { findLink } from './find';
+import { askGate } from './gate';
 import { log } from './log';
-import { pageResponse, redirectResponse } from './response';
+import { pageResponse, promptResponse, redirectResponse } from './response';
 
 let namespaces: readonly Namespace[] | undefined;
 
-async function respond({ uri, headers, origin }: CloudFrontRequest): Promise<CloudFrontResultResponse> {
-  const file = FILES.get(uri);
-  if (file) return file;
+function responseFor(answer: GateResponse, isForm: boolean, cause404?: string): CloudFrontResultResponse {
+  if ('prompt' in answer) return promptResponse(answer);
+  if (answer.status === 401) throw new Error('The gate function left the visit undecided.');
+  if (!('location' in answer))
+    return pageResponse(answer.status, answer.keepSeconds, answer.status === 404 ? cause404 : undefined);
+  // After a 307 the browser would send the form again, password and all, to the other site.
+  return redirectResponse(
+    isForm && answer.status === 307 ? 303 : answer.status,
+    answer.location,
+    answer.keepSeconds,
+    answer.routing,
+  );
+}
+
+async function respond(request: CloudFrontRequest): Promise<CloudFrontResultResponse> {
+  const { method, uri, headers, origin } = request;
+  // CloudFront cannot allow POST, for the password form, without every other method.
+  const isForm = method === 'POST';
+  if (!isForm && method !== 'GET' && method !== 'HEAD') return pageResponse(403, 0);
   const settings = edgeSettings.read((name) => origin?.custom?.customHeaders[name]?.[0]?.value);
   namespaces ??= settings.hasNamespaces ? bundledFile<Namespace[]>(NAMESPACES_FILE) : [];
-  const { id, foldCase, pages = settings } = namespaceAt(headers.host?.[0]?.value ?? '', namespaces);
-  if (uri === '/' && pages.rootUrl) return redirectResponse(307, pages.rootUrl, UNKNOWN_SECONDS);
+  const namespace = namespaceAt(headers.host?.[0]?.value ?? '', namespaces);
+  const file = fileAt(uri, namespace);
+  if (file) return file;
+  const { rootUrl, unknownUrl, goneUrl } = namespace.pages ?? settings;
+  if (uri === '/' && rootUrl)
+    return responseFor({ status: 307, location: rootUrl, keepSeconds: UNKNOWN_SECONDS }, isForm);
 
-  const candidates = candidatesFor(uri, foldCase);
+  const candidates = candidatesFor(uri, namespace.foldCase);
   if (!candidates) return pageResponse(400, 0);
-  const found = await findLink(id, candidates, settings);
-  const { canonical = false, rest } = found?.candidate ?? candidates[0] ?? {};
-  const answer = resolve(found?.link, { canonical, rest, pages, cacheSeconds: settings.cacheSeconds }, Date.now());
-  if ('location' in answer) return redirectResponse(answer.status, answer.location, answer.keepSeconds);
+  const found = await findLink(namespace.id, candidates, settings);
+  const { code = '', canonical = false, rest } = found?.candidate ?? candidates[0] ?? {};
+  const { cacheSeconds, routing } = settings;
+  const visit = { code, canonical, rest, cacheSeconds, routing, pages: { rootUrl, unknownUrl, goneUrl } };
+  const answer = resolve(found?.link, visit, Date.now());
+
+  if (found && answer.status === 401) {
+    const key = keyOf({ namespace: namespace.id, code });
+    return responseFor(await askGate(key, found.link, visit, request, settings), isForm);
+  }
+  if (isForm && answer.status === 302) return pageResponse(403, 0);
   // The usual advice for an unknown link is about its capitals.
-  const isCaseNoMatter = answer.status === 404 && (foldCase || candidates.length === 0);
-  return pageResponse(
-    answer.status,
-    answer.keepSeconds,
-    isCaseNoMatter ? 'There is no link at this address.' : undefined,
-  );
+  const isCaseNoMatter = namespace.foldCase || candidates.length === 0;
+  return responseFor(answer, isForm, isCaseNoMatter ? 'There is no link at this address.' : undefined);
 }
 
 /** Runs on origin requests, so CloudFront caches what it returns and a hit runs no code. */

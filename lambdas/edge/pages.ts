@@ -1,5 +1,8 @@
+import type { Prompt } from '../../core/wiring/gate';
+
 const PAGES = {
   400: ['This address is damaged', 'It has a malformed percent-escape. Check that it was copied whole.'],
+  403: ['This link takes no form', 'Open its address again.'],
   404: ['There is no such link', 'Check the address: capital and small letters differ.'],
   410: ['This link is no longer active', 'It has expired or was taken down. Ask its sender for a new one.'],
   414: ['This address is too long', 'The link cannot pass on so long a path.'],
@@ -23,13 +26,45 @@ const PICTURE =
   '<rect x="11" y="17.5" width="42" height="9" rx="4.5" fill="none" stroke="#8c8ca6" stroke-dasharray="3 2.9"/>' +
   '<rect x="22" y="2" width="20" height="10" rx="5" fill="#ffc93c"/></svg>';
 
-/** A visitor's error page. `cause` is one of our own sentences: nothing from the request is ever put in a page. */
-export function page(status: PageStatus, cause?: string): string {
-  const [title, advice] = PAGES[status];
+const FORM_STYLE =
+  'form{display:grid;gap:.6rem;max-width:18rem;margin:auto}label{text-align:left}' +
+  'input,button{font:inherit;padding:.6rem .8rem;border-radius:.5rem;border:1px solid var(--muted)}' +
+  'button{background:var(--bar);color:var(--page);border:0;font-weight:600;cursor:pointer}';
+
+/** Nothing from the request is ever put in a page. */
+function html(title: string, text: string, end: string, style = ''): string {
   return (
     '<!doctype html><html lang="en"><meta charset="utf-8">' +
     `<meta name="viewport" content="width=device-width,initial-scale=1"><title>${title}</title>` +
-    `<style>${STYLE}</style><main>${PICTURE}<h1>${title}</h1><p>${cause ?? advice}</p>` +
-    `<small>Error ${status}</small></main></html>`
+    `<style>${STYLE}${style}</style><main>${PICTURE}<h1>${title}</h1><p>${text}</p>${end}</main></html>`
   );
+}
+
+/** A visitor's error page. `cause` is one of our own sentences. */
+export function page(status: PageStatus, cause?: string): string {
+  const [title, advice] = PAGES[status];
+  return html(title, cause ?? advice, `<small>Error ${status}</small>`);
+}
+
+const PASSWORD_FIELD =
+  '<label for="password">Password</label>' +
+  '<input id="password" name="password" type="password" autocomplete="off" required autofocus>';
+
+const PROMPTS = {
+  password: [200, 'This link needs a password', 'Whoever sent you the link can tell you what it is.', PASSWORD_FIELD],
+  'wrong password': [403, 'That is not the password', 'Capital and small letters differ.', PASSWORD_FIELD],
+  'too many guesses': [429, 'Too many wrong passwords', 'Wait ten minutes, and then try again.', PASSWORD_FIELD],
+  continue: [200, 'This link opens only a limited number of times', 'Opening it uses one of them.', ''],
+} as const;
+
+/**
+ * A form with no action is sent to the page's own address, path and query included. The page's policy must not set
+ * `form-action`, which browsers also apply to the redirect that follows.
+ */
+export function promptPage({ prompt }: Prompt): { status: number; body: string } {
+  const [status, title, text, field] = PROMPTS[prompt];
+  return {
+    status,
+    body: html(title, text, `<form method="post">${field}<button>Open the link</button></form>`, FORM_STYLE),
+  };
 }

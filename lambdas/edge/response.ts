@@ -1,5 +1,7 @@
 import type { CloudFrontHeaders, CloudFrontResultResponse } from 'aws-lambda';
-import { type PageStatus, page } from './pages';
+import { ROUTING_HEADER } from '../../core/routing/choose';
+import type { Prompt } from '../../core/wiring/gate';
+import { type PageStatus, page, promptPage } from './pages';
 
 /**
  * Browsers ignore `s-maxage` and keep no 302 unasked, so this binds CloudFront alone. Adding `max-age=0` would turn
@@ -15,15 +17,33 @@ function headersOf(values: Record<string, string>): CloudFrontHeaders {
   return headers;
 }
 
-export function fileResponse(type: string, body: string): CloudFrontResultResponse {
-  return { status: '200', headers: headersOf({ 'Content-Type': type, 'Cache-Control': 'max-age=86400' }), body };
+export function fileResponse(type: string, body: string, cacheControl = 'max-age=86400'): CloudFrontResultResponse {
+  return { status: '200', headers: headersOf({ 'Content-Type': type, 'Cache-Control': cacheControl }), body };
 }
 
-export function redirectResponse(status: 302 | 307, location: string, keepSeconds: number): CloudFrontResultResponse {
-  return {
-    status: String(status),
-    headers: headersOf({ Location: location, 'Cache-Control': cacheControl(keepSeconds) }),
+export function redirectResponse(
+  status: 302 | 303 | 307,
+  location: string,
+  keepSeconds: number,
+  routing?: string,
+): CloudFrontResultResponse {
+  const headers = {
+    Location: location,
+    'Cache-Control': cacheControl(keepSeconds),
+    ...(routing && { [ROUTING_HEADER]: routing }),
   };
+  return { status: String(status), headers: headersOf(headers) };
+}
+
+export function promptResponse(prompt: Prompt): CloudFrontResultResponse {
+  const { status, body } = promptPage(prompt);
+  const headers = headersOf({
+    'Content-Type': 'text/html; charset=utf-8',
+    'Cache-Control': cacheControl(0),
+    'X-Robots-Tag': 'noindex',
+    ...('retryAfter' in prompt && { 'Retry-After': String(prompt.retryAfter) }),
+  });
+  return { status: String(status), headers, body };
 }
 
 export function pageResponse(status: PageStatus, keepSeconds: number, cause?: string): CloudFrontResultResponse {

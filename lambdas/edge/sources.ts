@@ -4,7 +4,8 @@ import { nearestFirst } from '../../core/regions/nearest';
 import { authoritiesOf } from '../../core/regions/slots';
 import { LOOK_UP_MS, type ReadRequest, type ReadResponse } from '../../core/wiring/read';
 import type { EdgeSettings } from '../../core/wiring/settings';
-import { callAws, hostOf } from '../aws/signed-call';
+import { invoke } from '../aws/invoke';
+import { hostOf } from '../aws/signed-call';
 import { readDestination } from '../stores/destination';
 
 /** A place to ask for a link. It gives nothing if it has no such row, and throws if it cannot tell. */
@@ -19,8 +20,6 @@ export interface Source {
 }
 
 function readService(functionName: string, region: string): Source {
-  const path = `/2015-03-31/functions/${functionName}/invocations`;
-  const headers = { 'Content-Type': 'application/json' };
   return {
     name: `read service in ${region}`,
     host: hostOf('lambda', region),
@@ -28,7 +27,7 @@ function readService(functionName: string, region: string): Source {
     isRetried: false,
     async find(key) {
       const payload: ReadRequest = { code: key };
-      const answer = await callAws<ReadResponse>({ service: 'lambda', region, path, headers, payload }, LOOK_UP_MS);
+      const answer = await invoke<ReadResponse>(functionName, region, payload, LOOK_UP_MS);
       return answer.destination ?? undefined;
     },
   };

@@ -1,6 +1,6 @@
 import { Table } from '../aws/table';
 
-/** How much of its allowance each key has leased, by window, in the region's own table. */
+/** How much of its allowance each API key or password guesser has used, by window, in the region's own table. */
 export class AllowanceStore {
   private readonly table: Table<{ leased: number }>;
 
@@ -9,9 +9,9 @@ export class AllowanceStore {
   }
 
   /** Leases `count` more, and gives the window's new total. */
-  async lease(keyId: string, windowEndMs: number, count: number): Promise<number> {
+  async lease(holder: string, windowEndMs: number, count: number): Promise<number> {
     const { leased } = await this.table.update(
-      { id: `rate#${keyId}#${windowEndMs}` },
+      { id: `rate#${holder}#${windowEndMs}` },
       {
         UpdateExpression: 'ADD leased :count SET expires = :expires',
         ExpressionAttributeValues: { ':count': count, ':expires': windowEndMs / 1000 + 60 },

@@ -1,3 +1,4 @@
+import { unlocked } from '../../core/links/guards';
 import { LIST_SHARDS, type LinkRow, ownerShard, type Row } from '../../core/links/row';
 import { LIST_INDEXES } from '../../core/wiring/indexes';
 import { Table } from '../aws/table';
@@ -51,7 +52,7 @@ export class LinkList {
   async links(entries: readonly Entry[]): Promise<(LinkRow | undefined)[]> {
     const codes = new Set(entries.map(({ short_code }) => short_code));
     const rows = await this.table.getMany([...codes].map((short_code) => ({ short_code })));
-    const byKey = new Map(rows.flatMap((row) => (row.deleted ? [] : [[row.list_key, row] as const])));
+    const byKey = new Map(rows.flatMap((row) => (row.deleted ? [] : [[row.list_key, unlocked(row)] as const])));
     return entries.map(({ list_key }) => byKey.get(list_key));
   }
 }

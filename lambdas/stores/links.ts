@@ -1,4 +1,5 @@
 import { Problem } from '../../core/api/problem';
+import { locked, unlocked } from '../../core/links/guards';
 import type { LinkKey } from '../../core/links/id';
 import type { Row } from '../../core/links/row';
 import { authoritiesOf, type RegionMap, writerRegion } from '../../core/regions/slots';
@@ -13,15 +14,19 @@ export class LinkStore {
 
   /** The code's newest row, tombstones included. */
   async get(key: LinkKey): Promise<Row | undefined> {
-    const rows = await Promise.all(
-      authoritiesOf(key, this.map).map((region) => this.replica(region).get({ short_code: key }, { consistent: true })),
-    );
+    const rows = await Promise.all(authoritiesOf(key, this.map).map((region) => this.getIn(region, key)));
     return rows.filter((row) => row !== undefined).sort((a, b) => b.version - a.version)[0];
   }
 
+  /** The row as one region's replica has it. */
+  async getIn(region: string, key: LinkKey): Promise<Row | undefined> {
+    const row = await this.replica(region).get({ short_code: key }, { consistent: true });
+    return row && unlocked(row);
+  }
+
   /** The rows of up to 100 distinct keys, as far as one region's replica has them. */
-  getNear(region: string, keys: readonly LinkKey[]): Promise<Row[]> {
-    return this.replica(region).getMany(keys.map((short_code) => ({ short_code })));
+  async getNear(region: string, keys: readonly LinkKey[]): Promise<Row[]> {
+    return (await this.replica(region).getMany(keys.map((short_code) => ({ short_code })))).map(unlocked);
   }
 
   /**
@@ -34,10 +39,10 @@ export class LinkStore {
         ? { ConditionExpression: 'attribute_not_exists(short_code)' }
         : { ConditionExpression: 'version = :before', ExpressionAttributeValues: { ':before': row.version - 1 } };
     const writer = this.writerReplica(row.short_code);
-    if (await writer.put(row, condition)) return row;
+    if (await writer.put(row.deleted ? row : locked(row), condition)) return row;
     const holder = await writer.get({ short_code: row.short_code }, { consistent: true });
     if (!holder) throw new Problem('unavailable', 'The row was removed during the request.');
-    return holder;
+    return unlocked(holder);
   }
 
   private writerReplica(key: LinkKey): Table<Row> {

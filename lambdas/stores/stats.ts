@@ -1,5 +1,5 @@
 import retry from 'p-retry';
-import { type Addition, type DayRow, withAddition } from '../../core/stats/counts';
+import { type Addition, type DayRow, NO_RULE, withAddition } from '../../core/stats/counts';
 import { StoreUnavailable } from '../aws/clients';
 import { Table } from '../aws/table';
 
@@ -13,11 +13,24 @@ type ProgressRow = typeof PROGRESS & { readonly time: string };
 /** The lists are one JSON text: the SDK takes longer over nested attributes than all the counting does. */
 export type StoredDay = Pick<DayRow, 'link_id' | 'day' | 'version' | 'clicks' | 'bots'> & { readonly lists: string };
 
-function stored({ link_id, day, version, clicks, bots, ...lists }: DayRow): StoredDay {
-  return { link_id, day, version, clicks, bots, lists: JSON.stringify(lists) };
+/** Most links have no rules, so the clicks that took none are not stored: they are what the rules leave of the total. */
+function stored({ link_id, day, version, clicks, bots, rule, ...lists }: DayRow): StoredDay {
+  const taken = rule.filter(([label]) => label !== NO_RULE);
+  return {
+    link_id,
+    day,
+    version,
+    clicks,
+    bots,
+    lists: JSON.stringify({ ...lists, rule: taken.length > 0 ? taken : undefined }),
+  };
 }
 
-const opened = ({ lists, ...rest }: StoredDay): DayRow => ({ ...rest, ...JSON.parse(lists) });
+function opened({ lists, ...rest }: StoredDay): DayRow {
+  const { rule = [], ...row }: DayRow = { ...rest, ...JSON.parse(lists) };
+  const left = rule.reduce((sum, [, clicks]) => sum - clicks, row.clicks);
+  return { ...row, rule: left > 0 ? [...rule, [NO_RULE, left]] : rule };
+}
 
 const keyOf = ({ link_id, day }: Pick<DayRow, 'link_id' | 'day'>) => ({ link_id, day });
 

@@ -1,10 +1,13 @@
 import { type HostRules, parseHost, urlOf } from '../../core/links/hosts';
 import { MAX_GENERATED_LENGTH, STRATEGIES, type Strategy } from '../../core/links/row';
+import { isAppScheme } from '../../core/links/schemes';
 import type { CodeSettings, RateLimitSettings } from '../../core/wiring/settings';
 import { InvalidProp, wholeNumber } from '../checks';
+import type { EdgeProps } from '../edge/props';
 
 const MAX_HOSTS = 10_000;
 const MAX_ORIGINS = 20;
+const MAX_SCHEMES = 20;
 
 export interface CodeOptions {
   /**
@@ -84,6 +87,12 @@ export interface ApiProps {
   readonly deniedHosts?: readonly string[];
 
   /**
+   * The schemes that targets may have besides http and https, such as `mailto`, `tel` or an app's own. Up to 20.
+   * @default - none
+   */
+  readonly allowedSchemes?: readonly string[];
+
+  /**
    * The origins, such as `https://app.example.com`, whose pages may call the API. Up to 20.
    * @default - none: CORS is off
    */
@@ -98,11 +107,13 @@ export interface ApiProps {
 
 export type ApiConfig = ReturnType<typeof apiOf>;
 
-export function apiOf(props: ApiProps) {
+export function apiOf(props: ApiProps & Pick<EdgeProps, 'routing'>) {
   return {
     codes: codesOf(props),
     rateLimit: rateLimitOf(props),
     hostRules: hostRulesOf(props),
+    allowedSchemes: schemesOf(props),
+    routing: props.routing ?? true,
     corsOrigins: corsOriginsOf(props),
     console: props.console ?? true,
   };
@@ -145,6 +156,18 @@ export function hostRulesOf({ allowedHosts, deniedHosts = [] }: ApiProps): HostR
     throw new InvalidProp('allowedHosts', [], 'name a host, or leave it out to allow all');
   if (!allowedHosts && deniedHosts.length === 0) return undefined;
   return { allow: allowedHosts && hostsOf('allowedHosts', allowedHosts), deny: hostsOf('deniedHosts', deniedHosts) };
+}
+
+function schemesOf({ allowedSchemes = [] }: ApiProps): string[] {
+  wholeNumber('The length of allowedSchemes', allowedSchemes.length, 0, MAX_SCHEMES);
+  return allowedSchemes.flatMap((typed, index) => {
+    const scheme = typed.toLowerCase().replace(/:(\/\/)?$/, '');
+    if (/^https?$/.test(scheme)) return [];
+    if (isAppScheme(scheme) && scheme.length <= 40) return scheme;
+    const fix =
+      'give a scheme of up to 40 characters, such as "mailto" or "myapp", and none that a browser runs or reads itself';
+    throw new InvalidProp(`allowedSchemes[${index}]`, typed, fix);
+  });
 }
 
 function corsOriginsOf({ corsOrigins = [] }: ApiProps): readonly string[] {

@@ -67,8 +67,8 @@ export class WriteService extends Construct {
     handler.allow(['dynamodb:BatchGetItem'], [links]);
     const indexes = Object.values(LIST_INDEXES).map(({ name }) => `${links}/index/${name}`);
     handler.allow(['dynamodb:Query'], indexes);
-    handler.allow(['dynamodb:GetItem', 'dynamodb:Query'], [arns.table(names.controlTable)]);
-    handler.allow(['dynamodb:PutItem'], arns.replicas(names.controlTable, regions));
+    handler.allow(['dynamodb:BatchGetItem', 'dynamodb:Query'], [arns.table(names.controlTable)]);
+    handler.allow(['dynamodb:GetItem', 'dynamodb:PutItem'], arns.replicas(names.controlTable, regions));
     handler.allow(['dynamodb:GetItem', 'dynamodb:PutItem', 'dynamodb:UpdateItem'], [stateTable.tableArn]);
     if (countsClicks)
       handler.allow(['dynamodb:GetItem', 'dynamodb:Query'], [arns.table(names.statsTable, regionMap.home)]);

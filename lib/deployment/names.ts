@@ -46,6 +46,7 @@ export function namesOf({ name, existing = {} }: DeploymentProps, constructPath:
     adminKeySecret: existingName('adminKey', existing.adminKey?.secretName) ?? `${deployment}/admin-key`,
     codeSecret: existingName('codeKey', existing.codeKey?.secretName) ?? `${deployment}/code-key`,
     readFunction: `${deployment}-read`,
+    gateFunction: `${deployment}-gate`,
     retryQueue: `${deployment}-changes-retry`,
     changesDeadLetters: `${deployment}-changes-dead`,
     purgeQueue: `${deployment}-purge`,

@@ -107,6 +107,7 @@ export class FrontDoor extends Construct {
       deployment: names.deployment,
       regionMap,
       linksTable: names.linksTable,
+      gateFunction: names.gateFunction,
       readFunction: this.props.hasCache ? names.readFunction : null,
       hasNamespaces: this.props.namespaces.length > 0,
     });

@@ -39,14 +39,20 @@ export interface EdgeProps {
    * @default - small built-in pages
    */
   readonly redirects?: RedirectOptions;
+
+  /**
+   * Whether links may have `rules` and `forward_query`. They need a CloudFront Function, which runs on every redirect.
+   * @default true
+   */
+  readonly routing?: boolean;
 }
 
 /** The edge function's settings that come from props. */
 export type EdgeConfig = ReturnType<typeof edgeOf>;
 
-export function edgeOf({ redirectTtl, redirects }: EdgeProps, domain?: DomainNames) {
+export function edgeOf({ redirectTtl, redirects, routing = true }: EdgeProps, domain?: DomainNames) {
   const cacheSeconds = seconds('redirectTtl', redirectTtl ?? Duration.hours(1), 0, DAY_SECONDS);
-  return { cacheSeconds, ...pagesOf('redirects', redirects, domain) };
+  return { cacheSeconds, routing, ...pagesOf('redirects', redirects, domain) };
 }
 
 /** The deployment's own names, to which no page may lead. */

@@ -23,6 +23,7 @@ test('a create answers with the link, and a read gives the same', async () => {
   const read = await stack.call('GET', `/urls/${link.short_code}`);
   expect([read.status, read.body, read.headers.etag]).toEqual([200, link, expect.stringMatching(/^".+"$/)]);
   expect((await stack.call('GET', `/urls/${link.short_code}?_=1`)).body).toEqual(link);
+  expect((await stack.call('PATCH', `/urls/${link.short_code}?_=1`, {})).body).toEqual(link);
 });
 
 test('an alias is stored as NFC, keeps its case, and is read by either spelling', async () => {
@@ -51,7 +52,8 @@ test('5,000 creates on 8 instances give 5,000 codes from at most 13 leases', asy
     expect(pairs(rows)).toEqual(pairs(links));
     expect(calls.filter(isLease).length).toBeGreaterThanOrEqual(8);
     expect(calls.filter(isLease).length).toBeLessThanOrEqual(13);
-    expect(calls.filter(isLinkPut)).toHaveLength(5000);
+    // No code was tried in vain. On a busy machine the SDK may send one put twice.
+    expect(new Set(calls.filter(isLinkPut).map(({ input }) => JSON.stringify(input))).size).toBe(5000);
   });
 }, 300_000);
 

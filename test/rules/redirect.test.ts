@@ -5,7 +5,13 @@ import { nearestFirst } from '../../core/regions/nearest';
 import { holds } from '../support/property';
 
 const location = 'https://example.org/';
-const visit = { canonical: true, cacheSeconds: 3600, pages: { goneUrl: 'https://example.org/gone' } };
+const visit = {
+  code: 'a',
+  routing: true,
+  canonical: true,
+  cacheSeconds: 3600,
+  pages: { goneUrl: 'https://example.org/gone' },
+};
 
 test('a link with a guard that this release does not know is a 503, whoever read its row', () => {
   const guards = ['from-a-later-release'];

@@ -42,7 +42,7 @@ export function validate<T>(schema: z.ZodMiniType<T>, value: unknown, whole = 'T
 }
 
 /** Reads the raw query, because API Gateway's parsed one joins a repeated parameter with commas. */
-function validateQuery<T>(schema: z.ZodMiniType<T>, rawQuery: string): T {
+export function validateQuery<T>(schema: z.ZodMiniType<T>, rawQuery: string): T {
   const parameters = new URLSearchParams(rawQuery);
   const entries = [...parameters].map(([name, text]) => {
     if (parameters.getAll(name).length > 1) {

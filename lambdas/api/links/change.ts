@@ -1,12 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../../../core/api/problem';
-import { ADMIN_FIELDS, checkContent, FIELD_NAMES, type FieldName, storedChange } from '../../../core/links/fields';
+import { LinkQuery } from '../../../core/api/schemas';
+import {
+  ADMIN_FIELDS,
+  checkContent,
+  checkLifetime,
+  FIELD_NAMES,
+  type FieldName,
+  storedChange,
+} from '../../../core/links/fields';
 import { hasUnknownGuard } from '../../../core/links/guards';
 import { type LinkRow, type Row, revives, tombstoneOf } from '../../../core/links/row';
 import { following } from '../../../core/links/writes';
 import { audit } from '../access/audit';
 import type { Call, Handler } from '../http/call';
 import { NO_CONTENT } from '../http/reply';
+import { validateQuery } from '../http/validate';
 import { idempotencyKeyIn, WriteRequest } from '../writes/request';
 import { type Decide, linkOf, type Outcome, writeOnce } from '../writes/write-once';
 import { etagOf, keyIn, linkReply, visibleLink } from './read';
@@ -38,15 +47,16 @@ export const deleteUrl: Handler<'deleteUrl'> = async (call) => {
 async function edited(link: LinkRow, { body, caller, services }: Call<'editUrl'>): Promise<LinkRow> {
   // Otherwise the owner could change what an admin is about to unblock.
   if (link.blocked && !caller.isAdmin) throw new Problem('link_blocked', 'An admin has blocked this link.');
-  const change = storedChange(body);
+  const change = await storedChange(body);
   const after = { ...link, ...change };
   if (hasUnknownGuard(link) && !(after.disabled || after.blocked)) {
     throw new Problem('unavailable', 'A later release has restricted this link, so this one can only take it down.');
   }
-  const policy = await services.targetPolicy();
+  const policy = await services.policy();
   checkContent(change, { ...policy, now: Date.now() });
+  checkLifetime(after);
   // Its host may have been denied since the target was set.
-  if (revives(link, after)) checkContent(after, policy);
+  if (revives(link, after)) checkContent(after, { ...policy, routing: true });
   return after;
 }
 
@@ -63,6 +73,8 @@ async function changeLink(
   change: (link: LinkRow) => Row | Promise<Row>,
 ): Promise<Outcome> {
   const { event, body, caller, services } = call;
+  // Among several namespaces, a misspelt `domain` would change another link.
+  if ((await services.domains()).all.length > 1) validateQuery(LinkQuery, event.rawQueryString);
   const key = await keyIn(call);
   const ifMatch = event.headers['if-match'];
   const request = await WriteRequest.open(idempotencyKeyIn(event.headers), [event.routeKey, key, ifMatch, body], call);

@@ -43,7 +43,7 @@ export async function createLink(body: CreateRequest, request: WriteRequest, act
   const { status, version = 1 } = outcome;
   if (link.version === version || (caller.may('read') && caller.sees(link))) return { status, row: link };
   // A key that may not read gets the link as it was made, not what has become of it.
-  return { status, row: { ...link, ...storedContent(body), updated_at: link.created_at, version } };
+  return { status, row: { ...link, ...(await storedContent(body)), updated_at: link.created_at, version } };
 }
 
 /** What to do next, given the row that holds the code tried last, if any does. */

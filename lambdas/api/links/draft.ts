@@ -1,7 +1,7 @@
 import { Problem } from '../../../core/api/problem';
 import type { CreateRequest } from '../../../core/api/schemas';
 import { parseTime } from '../../../core/api/time';
-import { ADMIN_FIELDS, checkContent, storedContent } from '../../../core/links/fields';
+import { ADMIN_FIELDS, checkContent, checkLifetime, storedContent } from '../../../core/links/fields';
 import type { Draft, Strategy } from '../../../core/links/row';
 import type { Actor } from '../http/call';
 import { randomId } from '../writes/request';
@@ -37,11 +37,12 @@ export async function draftOf(
   importing = false,
 ): Promise<Draft> {
   for (const field of [...HISTORY_FIELDS, ...ADMIN_FIELDS]) if (request[field] != null) caller.require('admin', field);
-  const content = storedContent(request);
+  const content = await storedContent(request);
+  checkLifetime(content);
   const now = new Date();
   // An imported link may have expired already.
   const hasHistory = importing || request.created_at != null;
-  checkContent(content, { ...(await services.targetPolicy()), now: hasHistory ? undefined : now.getTime() });
+  checkContent(content, { ...(await services.policy()), now: hasHistory ? undefined : now.getTime() });
   return {
     ...content,
     created_at: pastTime('created_at', request.created_at, now),
@@ -49,6 +50,7 @@ export async function draftOf(
     created_by: request.created_by ?? caller.owner,
     key_id: caller.keyId,
     imported_clicks: request.imported_clicks || undefined,
+    used_clicks: request.used_clicks || undefined,
     strategy: strategyOf(request, importing ? 'hash' : services.settings.codes.strategy),
     link_id: randomId(),
     write_id,

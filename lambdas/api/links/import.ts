@@ -3,6 +3,7 @@ import type { Caller } from '../../../core/access/caller';
 import { Problem } from '../../../core/api/problem';
 import type { CreateRequest } from '../../../core/api/schemas';
 import { importInputs, normalisedUrl } from '../../../core/codes/hash-code';
+import { hashedContent } from '../../../core/links/fields';
 import type { LinkKey } from '../../../core/links/id';
 import { type Draft, type LinkRow, type Row, rowOf } from '../../../core/links/row';
 import { audit } from '../access/audit';
@@ -28,9 +29,7 @@ function isEarlierImport(row: Row, draft: Draft, caller: Caller): boolean {
 function existing(row: Row, draft: Draft, caller: Caller): LinkRow {
   if (row.deleted) throw new Problem('link_deleted', 'This link was deleted, and an import does not bring it back.');
   // A key that only creates must not learn what its owner's other links hold.
-  const told =
-    sameTarget(row, draft) &&
-    isDeepStrictEqual([row.title, row.tags, row.forward_path], [draft.title, draft.tags, draft.forward_path]);
+  const told = sameTarget(row, draft) && isDeepStrictEqual(hashedContent(row), hashedContent(draft));
   if (told || caller.may('read')) return row;
   throw new Problem('alias_taken', 'The code is taken by a link that differs, and that this key may not read.');
 }

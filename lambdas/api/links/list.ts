@@ -68,10 +68,13 @@ async function readPage(
   let position: string | undefined;
   for (let start = 0; start < entries.length; start += ROWS_PER_READ) {
     const chunk = entries.slice(start, start + ROWS_PER_READ);
-    for (const [index, row] of (await services.linkList.links(chunk)).entries()) {
+    const rows = await services.linkList.links(chunk);
+    const limited = rows.flatMap((row) => (row?.max_clicks === undefined ? [] : row.link_id));
+    const countOf = await services.usedClicksIn(services.settings.region).getMany([...new Set(limited)]);
+    for (const [index, row] of rows.entries()) {
       if (row && matches(row, query)) {
         if (urls.length === limit || characters > MAX_PAGE_CHARACTERS) return [urls, position];
-        const link = await present(row, services);
+        const link = await present(row, services, countOf(row.link_id));
         characters += JSON.stringify(link).length;
         urls.push(link);
       }

@@ -5,6 +5,7 @@ import { codeFault, foldedCode, normalCode } from '../../../core/codes/code';
 import { idOf, keyOf, type LinkKey } from '../../../core/links/id';
 import { presentLink } from '../../../core/links/present';
 import type { LinkRow, Row } from '../../../core/links/row';
+import { writerRegion } from '../../../core/regions/slots';
 import type { Handler, LinkCall } from '../http/call';
 import { json, type Reply } from '../http/reply';
 import type { Services } from '../services';
@@ -34,12 +35,25 @@ export async function findLink(call: LinkCall): Promise<LinkRow> {
   return visibleLink(await call.services.links.get(await keyIn(call)), call.caller);
 }
 
-export async function present(row: LinkRow, services: Services): Promise<Link> {
+/** Only the writer region has the exact count. If it is out of reach, this region's copy is better than no answer. */
+async function countedClicks(
+  { short_code, link_id, max_clicks }: LinkRow,
+  { settings, usedClicksIn }: Services,
+): Promise<number> {
+  if (max_clicks === undefined) return 0;
+  const { region, regionMap } = settings;
+  return usedClicksIn(writerRegion(short_code, regionMap) ?? region)
+    .get(link_id)
+    .catch(() => usedClicksIn(region).get(link_id));
+}
+
+/** `counted` spares the read of a click limit's count. */
+export async function present(row: LinkRow, services: Services, counted?: number): Promise<Link> {
   const { namespace } = idOf(row.short_code);
   const domain =
     (await services.domains()).withId(namespace) ?? (await services.domains({ forceRefresh: true })).withId(namespace);
   if (!domain) throw new Problem('unknown_domain', "The link's namespace has been removed.");
-  return presentLink(row, domain, Date.now());
+  return presentLink(row, domain, Date.now(), counted ?? (await countedClicks(row, services)));
 }
 
 export const etagOf = (row: Row): string => `"${row.version}"`;

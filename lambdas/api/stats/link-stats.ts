@@ -30,5 +30,6 @@ export const getStats: Handler<'getStats'> = async (call) => {
     by_referrer: listed(total.referrer),
     by_device: listed(total.device),
     by_browser: listed(total.browser),
+    by_rule: listed(total.rule),
   } satisfies Stats);
 };

@@ -23,6 +23,7 @@ export const FIELDS: Record<string, (exchange: Exchange) => string | number | un
   'cs(Referer)': ({ request }) => request.headers.referer,
   'cs(User-Agent)': ({ request }) => request.headers['user-agent'],
   'sc-status': ({ response }) => response.status,
+  'viewer-response-log-data': () => undefined,
   'x-edge-location': () => 'LOC1-P1',
   'x-edge-result-type': ({ response }) => response.headers['x-cache']?.split(' ')[0],
   'x-host-header': ({ request }) => request.headers.host,

@@ -1,0 +1,58 @@
+import { Problem } from '../api/problem';
+import type { Rule } from '../api/schemas';
+import { parseTime } from '../api/time';
+import { parseTarget } from '../links/target';
+import { headerOf, routeOf, type StoredRule } from './routes';
+
+/** A response's headers may total 20,480 bytes. These share them with a target of up to 8,192. */
+export const MAX_RULES_BYTES = 10_000;
+
+const refuse = (field: string, cause: string): Problem => new Problem('invalid_request', `${field} ${cause}.`);
+
+/** In one order and spelling, so that equal rules are equal text. */
+function whenOf(field: string, when: NonNullable<Rule['when']>): Rule['when'] {
+  const timeOf = (name: 'from' | 'until') =>
+    when[name] === undefined ? undefined : parseTime(`${field}.${name}`, when[name]);
+  const [from, until] = [timeOf('from'), timeOf('until')];
+  if (from && until && from >= until) throw new Problem('invalid_time', `${field}.until must be later than its from.`);
+  const parameters = when.query && Object.entries(when.query).sort(([a], [b]) => (a < b ? -1 : 1));
+  if (parameters?.length === 0) throw refuse(`${field}.query`, 'is empty');
+  if (Object.values(when).every((value) => value === undefined)) throw refuse(field, 'is empty');
+  const { os, device, language } = when;
+  const country = when.country?.map((code) => code.toUpperCase());
+  if (country?.includes('UK')) throw refuse(`${field}.country`, "has UK, but the United Kingdom's code is GB");
+  return { os, device, country, language, query: parameters && Object.fromEntries(parameters), from, until };
+}
+
+function storedRule({ name, when, percent, url: typed }: Rule, index: number, all: readonly Rule[]): StoredRule {
+  const field = `rules.${index}`;
+  if ((when === undefined) === (percent === undefined))
+    throw refuse(field, 'needs either when or percent, and not both');
+  // The stats name a rule by its position if it has no name, and have labels of their own in brackets.
+  if (name !== undefined && /^(\d+|\(.*\))$/.test(name))
+    throw refuse(`${field}.name`, 'must not be a number, or in brackets');
+  if (name !== undefined && all.findIndex((rule) => rule.name === name) < index) {
+    throw refuse(`${field}.name`, 'is the name of an earlier rule');
+  }
+  const { url, location } = parseTarget(typed, { field: `${field}.url`, appSchemes: true });
+  return {
+    name,
+    when: when && whenOf(`${field}.when`, when),
+    percent,
+    url,
+    location: location === url ? undefined : location,
+  };
+}
+
+/** Checks what the schema cannot, and gives the rules as they are stored. */
+export function parseRules(rules: readonly Rule[]): StoredRule[] {
+  const stored = rules.map(storedRule);
+  const shares = stored.reduce((sum, { percent = 0 }) => sum + percent, 0);
+  // Sums such as 33.3 + 33.3 + 33.4 are not exact.
+  if (shares > 100 + 1e-9)
+    throw refuse('rules', `has shares that add up to ${Number(shares.toFixed(6))}%, which is over 100%`);
+  const bytes = headerOf(stored.map(routeOf)).length;
+  if (bytes > MAX_RULES_BYTES)
+    throw refuse('rules', `takes ${bytes} bytes once encoded, and the limit is ${MAX_RULES_BYTES}`);
+  return stored;
+}

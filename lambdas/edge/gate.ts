@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import type { CloudFrontRequest } from 'aws-lambda';
+import type { Destination } from '../../core/links/destination';
+import type { LinkKey } from '../../core/links/id';
+import type { Visit } from '../../core/links/resolve';
+import { nearestFirst } from '../../core/regions/nearest';
+import { writerRegion } from '../../core/regions/slots';
+import type { GateRequest, GateResponse } from '../../core/wiring/gate';
+import type { EdgeSettings } from '../../core/wiring/settings';
+import { invoke } from '../aws/invoke';
+import { log } from './log';
+
+/** For a new connection across an ocean, a cold start and scrypt. Two such calls and a look-up fit in a run. */
+const GATE_MS = 5000;
+
+/** In base64. The longest password takes less, however it is encoded. */
+const MAX_FORM_LENGTH = 4096;
+
+function formOf({ method, body }: CloudFrontRequest): GateRequest['form'] {
+  if (method !== 'POST') return undefined;
+  const text = Buffer.from(body?.data.slice(0, MAX_FORM_LENGTH) ?? '', 'base64').toString();
+  return { password: new URLSearchParams(text).get('password') ?? '' };
+}
+
+/** The writer region comes first, as it has the newest password. It alone can count a click. */
+function regionsFor(key: LinkKey, isLimited: boolean, { regionMap }: EdgeSettings): string[] {
+  const writer = writerRegion(key, regionMap);
+  const others = regionMap.regions.map(({ region }) => region).filter((region) => region !== writer);
+  const spare = isLimited ? [] : nearestFirst(process.env.AWS_REGION ?? '', others).slice(0, 1);
+  return writer ? [writer, ...spare] : spare;
+}
+
+/** The answer for a link with a password or a click limit. */
+export async function askGate(
+  key: LinkKey,
+  { guards }: Destination,
+  visit: Visit,
+  request: CloudFrontRequest,
+  settings: EdgeSettings,
+): Promise<GateResponse> {
+  const [form, isLimited] = [formOf(request), Boolean(guards?.includes('max_clicks'))];
+  if (!form && !isLimited) return { prompt: 'password' };
+  const sent = (name: string): string => request.headers[name]?.[0]?.value ?? '';
+  const isGlance = request.method === 'HEAD' || /prefetch|preview/i.test(sent('sec-purpose') + sent('purpose'));
+  const payload: GateRequest = {
+    key,
+    visit,
+    form,
+    isGlance,
+    visitId: randomUUID(),
+    address: request.clientIp,
+    agent: sent('user-agent'),
+  };
+  for (const region of regionsFor(key, isLimited, settings)) {
+    try {
+      return await invoke<GateResponse>(settings.gateFunction, region, payload, GATE_MS);
+    } catch (error) {
+      log('WARN', 'A gate function failed', error, { region, short_code: key });
+    }
+  }
+  throw new Error('No gate function could decide the visit.');
+}

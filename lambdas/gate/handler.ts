@@ -1,0 +1,44 @@
+import { isbot } from 'isbot';
+import { destinationOf } from '../../core/links/destination';
+import { resolve } from '../../core/links/resolve';
+import { writerRegion } from '../../core/regions/slots';
+import type { GateRequest, GateResponse } from '../../core/wiring/gate';
+import { gateSettings } from '../../core/wiring/settings';
+import { AllowanceStore } from '../stores/allowance';
+import { LinkStore } from '../stores/links';
+import { UsedClicks } from '../stores/used-clicks';
+import { checkPassword } from './guesses';
+
+const { region, regionMap, linksTable, controlTable, stateTable } = gateSettings.read();
+const links = new LinkStore(linksTable, regionMap);
+const usedClicks = new UsedClicks(controlTable, region);
+const guesses = new AllowanceStore(stateTable, region);
+
+/** Office looks at a link before it hands it to the browser. isbot's patterns are slow on long text. */
+const isPreview = ({ isGlance, agent }: GateRequest): boolean =>
+  isGlance || isbot(agent.slice(0, 700)) || /ms-office|Microsoft Office/i.test(agent);
+
+/** Lets a visitor past a link's password and click limit. Any failure is thrown, and the visitor gets a 503. */
+export async function handler(request: GateRequest): Promise<GateResponse> {
+  const { key, form } = request;
+  const visit = { ...request.visit, canonical: false };
+  const row = await links.getIn(region, key);
+  if (!row) throw new Error('The link has not reached this region.');
+  const link = destinationOf({ ...row }, Date.now(), { isOpened: true });
+  const answer = resolve(link, visit, Date.now());
+  if (row.deleted || answer.status !== 302) return answer;
+
+  const { link_id, password, max_clicks, used_clicks = 0 } = row;
+  const limit = max_clicks === undefined ? undefined : max_clicks - used_clicks;
+  const usedUp = (): GateResponse => resolve({ ...link, isUsedUp: true }, visit, Date.now());
+  if (limit !== undefined && writerRegion(key, regionMap) !== region)
+    throw new Error('This region may not count the link.');
+
+  if (!form && (password || (limit !== undefined && isPreview(request)))) {
+    const isUsedUp = limit !== undefined && (await usedClicks.get(link_id)) >= limit;
+    return isUsedUp ? usedUp() : { prompt: password ? 'password' : 'continue' };
+  }
+  const refusal = password && (await checkPassword(form?.password ?? '', row, request.address, guesses));
+  if (refusal) return refusal;
+  return limit === undefined || (await usedClicks.take(link_id, limit, request.visitId)) ? answer : usedUp();
+}
