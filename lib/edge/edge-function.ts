@@ -54,7 +54,8 @@ export function edgeFunction(
     role,
     files,
     memorySize: 256,
-    timeout: Duration.seconds(5),
+    // A visit can take a look-up of 4.5 s, and then 5 s for each of two gate functions.
+    timeout: Duration.seconds(bundle === 'edge' ? 15 : 5),
     logGroup: LogGroup.fromLogGroupName(scope, 'Logs', names.edgeLogGroup),
     ...QUIET_RUNS,
     currentVersionOptions: { removalPolicy: RemovalPolicy.RETAIN },

@@ -31,6 +31,9 @@ const CACHED_ERRORS = [400, 403, 404, 405, 414, 500, 501, 502, 503, 504];
  */
 const UNUSED_ORIGIN = 'aws.amazon.com';
 
+/** What the edge and viewer functions learn of a visitor. None of these is in the cache key. */
+const VISITOR_HEADERS = ['User-Agent', 'Accept-Language', 'Sec-Purpose', 'Purpose', 'CloudFront-Viewer-Country'];
+
 const ORIGIN_REQUEST = cloudfront.LambdaEdgeEventType.ORIGIN_REQUEST;
 
 export interface FrontDoorProps {
@@ -89,8 +92,9 @@ export class FrontDoor extends Construct {
     const arns = new Arns(this);
     const handler = edgeFunction(this, 'Redirect', deployment, 'edge', namespacesFile(namespaces));
     handler.allow(['dynamodb:GetItem'], arns.replicas(names.linksTable, regions));
-    const readFunctions = regions.map((region) => arns.function(names.readFunction, region));
-    if (hasCache) handler.allow(['lambda:InvokeFunction'], readFunctions);
+    const invoked = hasCache ? [names.readFunction, names.gateFunction] : [names.gateFunction];
+    const everywhere = invoked.flatMap((name) => regions.map((region) => arns.function(name, region)));
+    handler.allow(['lambda:InvokeFunction'], everywhere);
     allowDecrypt(handler, deployment, regions);
     // PutMetricData takes no resource, only this condition.
     const conditions = { StringEquals: { 'cloudwatch:namespace': METRIC_NAMESPACE } };
@@ -117,7 +121,13 @@ export class FrontDoor extends Construct {
     return {
       origin: new HttpOrigin(UNUSED_ORIGIN, { customHeaders }),
       viewerProtocolPolicy: cloudfront.ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
-      edgeLambdas: [{ eventType: ORIGIN_REQUEST, functionVersion: redirect.currentVersion }],
+      edgeLambdas: [{ eventType: ORIGIN_REQUEST, functionVersion: redirect.currentVersion, includeBody: true }],
+      // The password form is a POST, which CloudFront allows only together with every other method.
+      allowedMethods: cloudfront.AllowedMethods.ALLOW_ALL,
+      originRequestPolicy: new cloudfront.OriginRequestPolicy(this, 'LinkRequests', {
+        originRequestPolicyName: `${names.deployment}-links`,
+        headerBehavior: cloudfront.OriginRequestHeaderBehavior.allowList(...VISITOR_HEADERS),
+      }),
       compress: false,
       // The key is the path, and the host if that matters. A minimum above zero would override `no-store`.
       cachePolicy: new cloudfront.CachePolicy(this, isByHost ? 'HostLinkCache' : 'LinkCache', {

@@ -1,5 +1,6 @@
 import { CfnOutput, Fn, Stack } from 'aws-cdk-lib';
 import type { Table } from 'aws-cdk-lib/aws-dynamodb';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { apiWatches } from '../api/alarms';
 import { WriteService } from '../api/write-service';
@@ -14,6 +15,7 @@ import type { Config } from '../config';
 import type { Deployment } from '../deployment/deployment';
 import { functionWatches } from '../functions/alarms';
 import { Alarms } from '../monitoring/alarms';
+import { gateFunction } from '../routing/gate-function';
 import { tableWatches } from '../storage/alarms';
 import { stateTable } from '../storage/tables';
 import { stackProps } from './stack-props';
@@ -23,6 +25,7 @@ export class RegionStack extends Stack {
   /** Counters, rate limits and idempotency records, none of which may be replicated. */
   readonly stateTable: Table;
   readonly writeService: WriteService;
+  readonly gateFunction: IFunction;
   readonly readService?: ReadService;
   readonly changes: ChangeFollower;
   readonly alarms?: Alarms;
@@ -37,6 +40,7 @@ export class RegionStack extends Stack {
     this.stateTable = stateTable(this, 'State', deployment);
     const api = { ...config.api, deployment, stateTable: this.stateTable, countsClicks };
     this.writeService = new WriteService(this, 'Write', api);
+    this.gateFunction = gateFunction(this, 'Gate', deployment, this.stateTable);
     if (cache) {
       const vpc = cache.vpcs[region] ?? isolatedVpc(this, 'Vpc', cache.zones[region]);
       this.readService = new ReadService(this, 'Read', { ...cache, deployment, vpc });
@@ -51,7 +55,7 @@ export class RegionStack extends Stack {
     if (monitoring) {
       const watches = [
         ...apiWatches(deployment, this.writeService.api.apiId),
-        ...functionWatches(deployment, cache ? ['api', 'changes', 'read'] : ['api', 'changes']),
+        ...functionWatches(deployment, ['api', 'changes', 'gate', ...(cache ? (['read'] as const) : [])]),
         ...tableWatches(deployment, region),
         ...changeWatches(deployment),
         ...(cache ? cacheWatches(deployment) : []),

@@ -20,7 +20,7 @@ export interface Behavior {
   CachePolicyId: string;
   OriginRequestPolicyId?: string;
   ResponseHeadersPolicyId?: string;
-  LambdaFunctionAssociations?: { EventType: string; LambdaFunctionARN: string }[];
+  LambdaFunctionAssociations?: { EventType: string; LambdaFunctionARN: string; IncludeBody?: boolean }[];
 }
 
 export interface DistributionConfig {
@@ -115,7 +115,6 @@ export function checkDistribution(config: DistributionConfig, inventory: Invento
     for (const association of behavior.LambdaFunctionAssociations ?? []) {
       if (association.EventType !== 'origin-request')
         throw new NotModelledError(`The trigger ${association.EventType}`);
-      refuseProperties(association, ['IncludeBody']);
     }
   }
 }

@@ -7,6 +7,7 @@ import { errorPage } from './error-page';
 
 /** A request on its way from the cache to an origin. */
 export interface OriginRequest extends HttpRequest {
+  viewerAddress: string;
   domain: string;
   customHeaders: Record<string, string>;
 }
@@ -15,6 +16,7 @@ const DISALLOWED =
   /^(connection|expect|keep-alive|proxy-.*|trailer|upgrade|x-accel-.*|x-amz-cf-.*|x-amzn-(auth|cf-.*|errortype|fle-profile|header-.*|lambda-integration-tag|requestid)|x-cache|x-edge-.*|x-forwarded-proto|x-real-ip)$/;
 const READ_ONLY = /^(content-length|transfer-encoding|via)$/;
 const MAX_RESPONSE_BYTES = 1024 * 1024;
+const MAX_EXPOSED_BYTES = 1024 * 1024;
 const MAX_HEADER_BYTES = 20_480;
 
 /** What CloudFront checks when a function is attached to a behaviour. */
@@ -80,21 +82,28 @@ function rewrittenRequest(result: CloudFrontRequest, original: OriginRequest): O
   return { ...original, url, headers, customHeaders, domain: origin.domainName };
 }
 
+function exposedBody(body: Buffer): CloudFrontRequest['body'] {
+  const data = body.toString('base64', 0, MAX_EXPOSED_BYTES);
+  return { action: 'read-only', encoding: 'base64', data, inputTruncated: body.length > MAX_EXPOSED_BYTES };
+}
+
 /** Runs an origin-request trigger, which either answers or gives the request that the origin is to get. */
 export async function runOriginRequest(
   edge: DeployedFunction,
   region: string,
   distribution: { distributionId: string; distributionDomainName: string },
   request: OriginRequest,
+  includeBody = false,
 ): Promise<HttpResponse | OriginRequest> {
   const { path, query } = splitUrl(request.url);
   const config = { ...distribution, eventType: 'origin-request', requestId: randomUUID() };
   const edgeRequest: CloudFrontRequest = {
-    clientIp: '127.0.0.1',
+    clientIp: request.viewerAddress,
     method: request.method,
     uri: path,
     querystring: query,
     headers: toEdgeHeaders(request.headers),
+    ...(includeBody && { body: exposedBody(request.body) }),
     origin: {
       custom: {
         domainName: request.domain,

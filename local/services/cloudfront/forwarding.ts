@@ -1,5 +1,6 @@
 import type { Inventory } from '../../assembly/inventory';
 import { NotModelledError } from '../../assembly/resource';
+import type { HttpRequest } from '../../network/http';
 
 /** Which parts of a request a policy names. Cache policies and origin request policies share this shape. */
 export interface PolicyParameters {
@@ -29,6 +30,10 @@ const MANAGED: Record<string, Forwarding> = {
   '216adef6-5c7f-47e4-b989-5492eafa07d3': allBut([]),
   'b689b0a8-53d0-40ab-baf2-68738e2966ac': allBut(['host']),
 };
+
+/** Every viewer is on loopback, so the last entry of X-Forwarded-For stands in for the address. */
+export const viewerAddressOf = ({ headers }: HttpRequest): string =>
+  headers['x-forwarded-for']?.split(',').at(-1)?.trim() || '127.0.0.1';
 
 function isAll(behavior: string): boolean {
   if (behavior !== 'all' && behavior !== 'none') throw new NotModelledError(`Forwarding by ${behavior}`);

@@ -23,7 +23,7 @@ import {
 } from './distribution';
 import { checkEdgeFunction, type OriginRequest, runOriginRequest } from './edge-function';
 import { errorPage } from './error-page';
-import { type Forwarding, forwardingOf } from './forwarding';
+import { type Forwarding, forwardingOf, viewerAddressOf } from './forwarding';
 import { invalidationEndpoint } from './invalidation';
 import { policyHeadersOf, withHeaders } from './response-headers';
 
@@ -53,12 +53,13 @@ function toOriginRequest(origin: Origin, forwarding: Forwarding, request: HttpRe
     'x-forwarded-for': [request.headers['x-forwarded-for'], '127.0.0.1'].filter(Boolean).join(','),
   };
   const url = forwarding.query ? request.url : splitUrl(request.url).path;
-  return { ...request, url, headers, domain, customHeaders };
+  return { ...request, url, headers, domain, customHeaders, viewerAddress: viewerAddressOf(request) };
 }
 
 /**
- * One distribution, on plain HTTP that counts as HTTPS. Two request headers stand in for what loopback cannot vary:
- * `X-Forwarded-Proto: http` for a viewer without TLS, and `X-Edge-Region` for where the viewer is.
+ * One distribution, on plain HTTP that counts as HTTPS. Request headers stand in for what loopback cannot vary:
+ * `X-Forwarded-Proto: http` for a viewer without TLS, `X-Forwarded-For` for the viewer's address, and `X-Edge-Region`
+ * and `CloudFront-Viewer-Country` for where the viewer is.
  */
 export class CloudFront implements Service {
   private listener?: Listener;
@@ -173,13 +174,12 @@ export class CloudFront implements Service {
     const { header, query } = forwardingOf(behavior, this.account.inventory);
     // A header in the cache key is forwarded too.
     const forwarding = { header: (name: string) => header(name) || !!rules?.keyHeaders.includes(name), query };
-    const fetch = (method: string) =>
-      this.fetch(behavior, region, toOriginRequest(originOf(config, behavior), forwarding, { ...request, method }));
-    if (!rules || !READ_METHODS.includes(request.method)) return fetch(request.method);
+    const fetch = () => this.fetch(behavior, region, toOriginRequest(originOf(config, behavior), forwarding, request));
+    if (!rules || !READ_METHODS.includes(request.method)) return fetch();
     const cache = this.caches.get(region) ?? new EdgeCache();
     this.caches.set(region, cache);
-    // GET and HEAD share an entry, so it is always filled with a body.
-    return cache.serve(request, rules, () => fetch('GET'));
+    // GET and HEAD share an entry. A HEAD stays a HEAD, but an edge function's answer to it has its body.
+    return cache.serve(request, rules, fetch);
   }
 
   private async fetch(behavior: Behavior, region: string, request: OriginRequest): Promise<HttpResponse> {
@@ -193,12 +193,14 @@ export class CloudFront implements Service {
         ? apiGateway.serve(next.domain, { ...next, headers: { ...next.headers, ...next.customHeaders } })
         : (unresolved(next) ?? errorPage(502, `The local runner does not connect to ${next.domain}.`));
 
-    const trigger = behavior.LambdaFunctionAssociations?.[0]?.LambdaFunctionARN;
+    const trigger = behavior.LambdaFunctionAssociations?.[0];
     const identity = { distributionId: DISTRIBUTION_ID, distributionDomainName: this.domainName };
     // The name must resolve even when the function answers by itself.
     const next =
       unresolved(request) ??
-      (trigger ? await runOriginRequest(lambda.get(trigger), region, identity, request) : request);
+      (trigger
+        ? await runOriginRequest(lambda.get(trigger.LambdaFunctionARN), region, identity, request, trigger.IncludeBody)
+        : request);
     const response = 'status' in next ? next : await askOrigin(next);
     const verdict = response.status >= 400 ? 'Error' : 'Miss';
     return { ...response, headers: { 'x-cache': `${verdict} from cloudfront`, ...response.headers } };
