@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { dirname, join } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { buildConsole } from './build-console';
+import { buildViewer } from './build-viewer';
 import { noticesFor } from './notices';
 
 const root = join(__dirname, '..');
@@ -74,7 +75,7 @@ function replace(path: string, contents: Uint8Array): void {
 
 async function buildAll(): Promise<void> {
   const bundles = builds.map((options) => build({ ...shared, ...options }));
-  const results = await Promise.all([...bundles, buildConsole(root)]);
+  const results = await Promise.all([...bundles, buildConsole(root), buildViewer(root)]);
   for (const file of results.flatMap((result) => result.outputFiles ?? [])) replace(file.path, file.contents);
   const metafiles = results.flatMap((result) => result.metafile ?? []);
   replace(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), Buffer.from(noticesFor(root, metafiles)));

@@ -23,6 +23,8 @@ export interface Provisions {
   'Custom::Purge': { readonly distributionId: string; readonly cause: unknown };
   /** Checks a region's replica and finds its stream, whose ARN is the resource's id. */
   'Custom::Stream': { readonly table: string; readonly region: string };
+  /** Refuses a deploy whose viewer function gives a wrong answer. */
+  'Custom::ViewerTest': { readonly name: string };
   /** Refuses a deploy that would move a slot without a pause. */
   'Custom::Slots': {
     readonly region: string;

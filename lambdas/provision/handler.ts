@@ -8,6 +8,7 @@ import { purgeEverything } from './purge';
 import { reply } from './reply';
 import { guardSlots } from './slots';
 import { findStream } from './stream';
+import { testViewer } from './viewer-test';
 
 type Event = CloudFormationCustomResourceEvent<ProvisionProperties>;
 
@@ -17,6 +18,7 @@ const PROVIDERS: { [Type in keyof Provisions]: Provider<Type> } = {
   'Custom::Purge': purgeEverything,
   'Custom::Slots': guardSlots,
   'Custom::Stream': findStream,
+  'Custom::ViewerTest': testViewer,
 };
 
 function provide<Type extends keyof Provisions>(type: Type, input: string, previousId?: string): Promise<Provided> {

@@ -13,9 +13,13 @@ interface Event {
   readonly response: { readonly headers: Fields };
 }
 
-/** AWS does not say that `rawQueryString` exists at the viewer response. The parsed query lacks only order and bare names. */
+/**
+ * AWS does not say that `rawQueryString` works at the viewer response, where another helper is empty. The parsed query
+ * lacks only order and bare names.
+ */
 function queryOf(request: Event['request']): string {
-  if (request.rawQueryString) return request.rawQueryString() ?? '';
+  const raw = request.rawQueryString ? request.rawQueryString() : undefined;
+  if (raw) return raw;
   const pairs = Object.keys(request.querystring).map((name) => {
     const field = request.querystring[name] as NonNullable<Fields[string]>;
     return (field.multiValue ?? [field]).map((each) => `${name}=${each.value}`).join('&');

@@ -18,6 +18,7 @@ import type { DomainConfig } from '../domain/props';
 import { firewall } from '../firewall/firewall';
 import type { WafConfig } from '../firewall/props';
 import type { BundledFunction } from '../functions/bundled-function';
+import { ViewerFunction } from '../routing/viewer-function';
 import { edgeFunction } from './edge-function';
 import type { EdgeConfig } from './props';
 import { securityHeaders } from './security-headers';
@@ -35,6 +36,7 @@ const UNUSED_ORIGIN = 'aws.amazon.com';
 const VISITOR_HEADERS = ['User-Agent', 'Accept-Language', 'Sec-Purpose', 'Purpose', 'CloudFront-Viewer-Country'];
 
 const ORIGIN_REQUEST = cloudfront.LambdaEdgeEventType.ORIGIN_REQUEST;
+const VIEWER_RESPONSE = cloudfront.FunctionEventType.VIEWER_RESPONSE;
 
 export interface FrontDoorProps {
   readonly deployment: Deployment;
@@ -62,6 +64,7 @@ export class FrontDoor extends Construct {
     const { names } = props.deployment;
     const domain = props.domain && new Domain(this, 'Domain', props.domain);
     const redirect = this.makeRedirectFunction();
+    const viewer = props.edge.routing ? new ViewerFunction(this, 'Viewer', props.deployment) : undefined;
     const responseHeadersPolicy = securityHeaders(this, 'Headers', `${names.deployment}-security`);
     const api = { ...this.apiBehavior(), responseHeadersPolicy };
 
@@ -69,7 +72,7 @@ export class FrontDoor extends Construct {
     const distribution = new cloudfront.Distribution(this, 'Distribution', {
       comment: `Shortstack ${names.deployment}`,
       httpVersion: cloudfront.HttpVersion.HTTP2_AND_3,
-      defaultBehavior: { ...this.linkBehavior(redirect), responseHeadersPolicy },
+      defaultBehavior: { ...this.linkBehavior(redirect, viewer), responseHeadersPolicy },
       additionalBehaviors: Object.fromEntries(API_PATH_PATTERNS.map((pattern) => [pattern, api])),
       errorResponses: CACHED_ERRORS.map((httpStatus) => ({ httpStatus, ttl: Duration.seconds(0) })),
       domainNames: domain?.names,
@@ -77,6 +80,7 @@ export class FrontDoor extends Construct {
       minimumProtocolVersion: domain && cloudfront.SecurityPolicyProtocol.TLS_V1_2_2021,
       webAclId: waf && (waf.webAclArn ?? firewall(this, 'Firewall', names.deployment, waf).attrArn),
     });
+    if (viewer) distribution.node.addDependency(viewer.test);
     domain?.pointAt(distribution);
     this.distribution = distribution;
 
@@ -104,7 +108,7 @@ export class FrontDoor extends Construct {
     return handler;
   }
 
-  private linkBehavior(redirect: BundledFunction): cloudfront.BehaviorOptions {
+  private linkBehavior(redirect: BundledFunction, viewer?: ViewerFunction): cloudfront.BehaviorOptions {
     const { names, regionMap } = this.props.deployment;
     const customHeaders = edgeSettings.write({
       ...this.props.edge,
@@ -122,6 +126,7 @@ export class FrontDoor extends Construct {
       origin: new HttpOrigin(UNUSED_ORIGIN, { customHeaders }),
       viewerProtocolPolicy: cloudfront.ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
       edgeLambdas: [{ eventType: ORIGIN_REQUEST, functionVersion: redirect.currentVersion, includeBody: true }],
+      functionAssociations: viewer && [{ eventType: VIEWER_RESPONSE, function: viewer.function }],
       // The password form is a POST, which CloudFront allows only together with every other method.
       allowedMethods: cloudfront.AllowedMethods.ALLOW_ALL,
       originRequestPolicy: new cloudfront.OriginRequestPolicy(this, 'LinkRequests', {

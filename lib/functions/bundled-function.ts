@@ -31,7 +31,7 @@ function packageRoot(folder: string): string {
   return existsSync(join(folder, 'package.json')) ? folder : packageRoot(dirname(folder));
 }
 
-function bundleFolder(name: BundleName): string {
+export function bundleFolder(name: BundleName | 'viewer'): string {
   const folder = join(packageRoot(__dirname), 'dist', 'functions', name);
   if (!existsSync(folder)) throw new Error(`The ${name} function is not built: run "npm run build".`);
   return folder;

@@ -21,6 +21,7 @@ const LIFECYCLES: Record<string, Lifecycle> = {
   'CertificateManager::Certificate': { fixed: ['DomainName', 'DomainValidationOptions', 'SubjectAlternativeNames'] },
   'CloudFront::CachePolicy': { name: ['CachePolicyConfig.Name'] },
   'CloudFront::Distribution': {},
+  'CloudFront::Function': { name: ['Name'] },
   'CloudFront::OriginRequestPolicy': { name: ['OriginRequestPolicyConfig.Name'] },
   'CloudFront::ResponseHeadersPolicy': { name: ['ResponseHeadersPolicyConfig.Name'] },
   'CloudWatch::Alarm': { name: ['AlarmName'] },

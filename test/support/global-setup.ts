@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
 /** The path of the first of these programs that runs. Without one the tests are skipped loudly, and CI fails. */
-function programFor(tests, names) {
+function programFor(tests, names, versionFlag = '--version') {
   const paths = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
-  const found = paths.find((path) => spawnSync(path, ['--version']).status === 0);
+  const found = paths.find((path) => spawnSync(path, [versionFlag]).status === 0);
   if (found) return found;
 
   const message = `None of ${names.join(', ')} is on PATH`;
@@ -41,6 +41,7 @@ export default async function setUp() {
 
   process.env.SHORTSTACK_TEST_VALKEY = programFor('cache', ['valkey-server', 'redis-server']);
   process.env.SHORTSTACK_TEST_CHROMIUM = programFor('browser', ['chromium', 'chromium-browser', 'google-chrome']);
+  process.env.SHORTSTACK_TEST_NJS = programFor('njs', ['njs'], '-v');
 
   const synthesiser = startSynthesiser();
   execFileSync('npm', ['run', '-s', 'build'], { stdio: 'inherit' });

@@ -20,6 +20,7 @@ export interface Behavior {
   CachePolicyId: string;
   OriginRequestPolicyId?: string;
   ResponseHeadersPolicyId?: string;
+  FunctionAssociations?: { EventType: string; FunctionARN: string }[];
   LambdaFunctionAssociations?: { EventType: string; LambdaFunctionARN: string; IncludeBody?: boolean }[];
 }
 
@@ -106,12 +107,15 @@ export function checkDistribution(config: DistributionConfig, inventory: Invento
   config.Origins.forEach(checkOrigin);
   for (const response of config.CustomErrorResponses ?? []) refuseProperties(response, ['ResponsePagePath']);
   for (const behavior of behaviorsOf(config)) {
-    refuseProperties(behavior, ['FunctionAssociations', 'TrustedKeyGroups']);
+    refuseProperties(behavior, ['TrustedKeyGroups']);
     // Each of these throws on what it cannot serve, which is better learnt now than on a request.
     originOf(config, behavior);
     cacheRulesOf(config, behavior, inventory);
     forwardingOf(behavior, inventory);
     policyHeadersOf(behavior.ResponseHeadersPolicyId, inventory);
+    for (const { EventType } of behavior.FunctionAssociations ?? []) {
+      if (EventType !== 'viewer-response') throw new NotModelledError(`A CloudFront Function at the ${EventType}`);
+    }
     for (const association of behavior.LambdaFunctionAssociations ?? []) {
       if (association.EventType !== 'origin-request')
         throw new NotModelledError(`The trigger ${association.EventType}`);

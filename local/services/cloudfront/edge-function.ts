@@ -12,7 +12,7 @@ export interface OriginRequest extends HttpRequest {
   customHeaders: Record<string, string>;
 }
 
-const DISALLOWED =
+export const DISALLOWED =
   /^(connection|expect|keep-alive|proxy-.*|trailer|upgrade|x-accel-.*|x-amz-cf-.*|x-amzn-(auth|cf-.*|errortype|fle-profile|header-.*|lambda-integration-tag|requestid)|x-cache|x-edge-.*|x-forwarded-proto|x-real-ip)$/;
 const READ_ONLY = /^(content-length|transfer-encoding|via)$/;
 const MAX_RESPONSE_BYTES = 1024 * 1024;

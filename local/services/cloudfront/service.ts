@@ -1,5 +1,6 @@
 import type { AccountView } from '../../account-view';
 import { type Declaration, inert, inertWith, NotModelledError } from '../../assembly/resource';
+import type { SignedEndpoint } from '../../network/endpoint';
 import { type HttpRequest, type HttpResponse, headSize, serveHttp, splitUrl } from '../../network/http';
 import type { Listener } from '../../network/listener';
 import { Rollout } from '../../runtime/rollout';
@@ -24,8 +25,10 @@ import {
 import { checkEdgeFunction, type OriginRequest, runOriginRequest } from './edge-function';
 import { errorPage } from './error-page';
 import { type Forwarding, forwardingOf, viewerAddressOf } from './forwarding';
+import { Functions } from './functions';
 import { invalidationEndpoint } from './invalidation';
 import { policyHeadersOf, withHeaders } from './response-headers';
+import { runViewerResponse } from './viewer-response';
 
 type Account = AccountView<{ apiGateway: ApiGateway; iam: Iam; lambda: Lambda; logDelivery: LogDelivery; waf: Waf }>;
 
@@ -68,6 +71,7 @@ export class CloudFront implements Service {
   private readonly rollout: Rollout<DistributionConfig>;
   /** By the region in which the edge functions run. */
   private readonly caches = new Map<string, EdgeCache>();
+  private readonly functions = new Functions();
   private admit = () => {};
   /** The port is taken before the first deploy, since it is part of the domain name. Early viewers wait. */
   private readonly admitted = new Promise<void>((resolve) => {
@@ -76,6 +80,7 @@ export class CloudFront implements Service {
 
   readonly resources = {
     'AWS::CloudFront::CachePolicy': inertWith('Id'),
+    'AWS::CloudFront::Function': this.functions.model,
     'AWS::CloudFront::OriginRequestPolicy': inert,
     'AWS::CloudFront::ResponseHeadersPolicy': inert,
     'AWS::CloudFront::Distribution': {
@@ -88,6 +93,9 @@ export class CloudFront implements Service {
         for (const trigger of behaviorsOf(config).flatMap((behavior) => behavior.LambdaFunctionAssociations ?? [])) {
           checkEdgeFunction(lambda.get(trigger.LambdaFunctionARN), iam);
         }
+        for (const { FunctionARN } of behaviorsOf(config).flatMap((behavior) => behavior.FunctionAssociations ?? [])) {
+          this.functions.live(FunctionARN);
+        }
         const old = this.deployed?.config;
         const { pace } = this.account;
         this.deployed = { owner, config };
@@ -97,10 +105,16 @@ export class CloudFront implements Service {
     },
   };
 
-  readonly endpoints = {
-    cloudfront: invalidationEndpoint(DISTRIBUTION_ID, (matches) => {
-      for (const cache of this.caches.values()) cache.invalidate(matches);
-    }),
+  private readonly invalidations = invalidationEndpoint(DISTRIBUTION_ID, (matches) => {
+    for (const cache of this.caches.values()) cache.invalidate(matches);
+  });
+
+  readonly endpoints: Record<string, SignedEndpoint> = {
+    cloudfront: {
+      ...this.invalidations,
+      parse: (request, region, account) =>
+        this.functions.parse(request, account) ?? this.invalidations.parse(request, region, account),
+    },
   };
 
   constructor(private readonly account: Account) {
@@ -165,13 +179,24 @@ export class CloudFront implements Service {
     }
     if (method === 'GET' && request.body.length > 0) return errorPage(403, 'A GET cannot have a body.');
 
-    const response = await this.fromCacheOrOrigin(config, behavior, region, request);
-    return withHeaders(response, policyHeadersOf(behavior.ResponseHeadersPolicyId, this.account.inventory));
+    const { inventory } = this.account;
+    const arn = behavior.FunctionAssociations?.[0]?.FunctionARN;
+    // Found before the wait, during which a deploy may remove it.
+    const viewerFunction = arn && this.functions.live(arn);
+    const forwarding = forwardingOf(behavior, inventory);
+    const fetched = await this.fromCacheOrOrigin(config, behavior, forwarding, region, request);
+    const response = withHeaders(fetched, policyHeadersOf(behavior.ResponseHeadersPolicyId, inventory));
+    return viewerFunction ? runViewerResponse(viewerFunction, request, response, forwarding) : response;
   }
 
-  private fromCacheOrOrigin(config: DistributionConfig, behavior: Behavior, region: string, request: HttpRequest) {
+  private fromCacheOrOrigin(
+    config: DistributionConfig,
+    behavior: Behavior,
+    { header, query }: Forwarding,
+    region: string,
+    request: HttpRequest,
+  ) {
     const rules = cacheRulesOf(config, behavior, this.account.inventory);
-    const { header, query } = forwardingOf(behavior, this.account.inventory);
     // A header in the cache key is forwarded too.
     const forwarding = { header: (name: string) => header(name) || !!rules?.keyHeaders.includes(name), query };
     const fetch = () => this.fetch(behavior, region, toOriginRequest(originOf(config, behavior), forwarding, request));

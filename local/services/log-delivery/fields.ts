@@ -2,9 +2,13 @@ import { type HttpRequest, type HttpResponse, splitUrl } from '../../network/htt
 
 export interface Exchange {
   request: HttpRequest;
-  response: HttpResponse;
+  /** `logData` is what a CloudFront Function gave to `cf.logCustomData`. */
+  response: HttpResponse & { logData?: string };
   startedAt: number;
 }
+
+/** CloudFront cuts a function's data here, after it has encoded it. */
+const MAX_LOG_DATA_BYTES = 800;
 
 /** Node hands over a header's bytes as Latin-1. A `%` is encoded too, so a path's own escapes are encoded twice. */
 const encode = (text: string): string =>
@@ -23,13 +27,16 @@ export const FIELDS: Record<string, (exchange: Exchange) => string | number | un
   'cs(Referer)': ({ request }) => request.headers.referer,
   'cs(User-Agent)': ({ request }) => request.headers['user-agent'],
   'sc-status': ({ response }) => response.status,
-  'viewer-response-log-data': () => undefined,
+  'viewer-response-log-data': ({ response }) => Buffer.from(response.logData ?? '').toString('latin1'),
   'x-edge-location': () => 'LOC1-P1',
   'x-edge-result-type': ({ response }) => response.headers['x-cache']?.split(' ')[0],
   'x-host-header': ({ request }) => request.headers.host,
 };
 
 export function logLine(fields: readonly string[], exchange: Exchange): string {
-  const values = fields.map((name) => [name, encode(String(FIELDS[name]?.(exchange) || '-'))]);
+  const values = fields.map((name) => {
+    const value = encode(String(FIELDS[name]?.(exchange) || '-'));
+    return [name, name.endsWith('-log-data') ? value.slice(0, MAX_LOG_DATA_BYTES) : value];
+  });
   return `${JSON.stringify(Object.fromEntries(values))}\n`;
 }

@@ -1,0 +1,68 @@
+import { ROUTING_HEADER, type Route, type Routing } from '../../core/routing/choose';
+import { headerOf } from '../../core/routing/routes';
+
+/** A visit to try the viewer function with. */
+export interface ViewerCase {
+  readonly name: string;
+  readonly routing?: Routing;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly query?: Readonly<Record<string, string>>;
+  /** Where the visitor must go. */
+  readonly location: string;
+}
+
+const SITE = 'https://example.com';
+const TARGET = `${SITE}/sale?id=1#top`;
+
+const to = (label: string, when: Partial<Route>): Route => ({ label, to: `${SITE}/${label}`, ...when });
+
+const routing: Routing = {
+  salt: 'test',
+  routes: [
+    to('app', { os: ['ios'], device: ['mobile'] }),
+    to('swiss', { country: ['CH'], language: ['fr'] }),
+    to('mail', { query: [['from', ['a b']]] }),
+  ],
+};
+
+/** As many rules as a link may have, in nearly as many bytes. Only the last one matches. */
+const largest = Array.from({ length: 30 }, (_, index) =>
+  to(String(index).padEnd(140, '-'), { country: [index < 29 ? 'DE' : 'CH'] }),
+);
+
+const inSwitzerland = { 'cloudfront-viewer-country': 'CH', 'accept-language': 'de;q=0.5, fr-CH' };
+
+export const VIEWER_CASES: readonly ViewerCase[] = [
+  { name: 'a plain link', query: { gclid: '1' }, location: TARGET },
+  { name: 'no matching rule', routing, location: TARGET },
+  { name: 'a rule by device', routing, headers: { 'user-agent': 'Mozilla/5.0 (iPhone)' }, location: `${SITE}/app` },
+  { name: 'a rule by country and language', routing, headers: inSwitzerland, location: `${SITE}/swiss` },
+  { name: 'a rule by query', routing, query: { from: 'a+b' }, location: `${SITE}/mail` },
+  { name: 'a share', routing: { salt: 'test', routes: [to('b', { percent: 100 })] }, location: `${SITE}/b` },
+  {
+    name: 'a forwarded query',
+    routing: { salt: 'test', routes: [], forwardsQuery: true },
+    query: { id: '2', gclid: '1' },
+    location: `${SITE}/sale?id=1&gclid=1#top`,
+  },
+  {
+    name: 'the largest rules',
+    routing: { salt: 'test', routes: largest },
+    headers: inSwitzerland,
+    location: `${SITE}/${'29'.padEnd(140, '-')}`,
+  },
+];
+
+const fieldsOf = (values: Readonly<Record<string, string>> = {}) =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }]));
+
+export function eventOf({ routing, headers, query }: ViewerCase): object {
+  const cached = { location: TARGET, ...(routing && { [ROUTING_HEADER]: headerOf(routing) }) };
+  return {
+    version: '1.0',
+    context: { eventType: 'viewer-response' },
+    viewer: { ip: '198.51.100.1' },
+    request: { method: 'GET', uri: '/sale', querystring: fieldsOf(query), headers: fieldsOf(headers), cookies: {} },
+    response: { statusCode: 302, statusDescription: 'Found', headers: fieldsOf(cached), cookies: {} },
+  };
+}

@@ -1,0 +1,37 @@
+import type { TestResult } from '@aws-sdk/client-cloudfront';
+import retry from 'p-retry';
+import { ROUTING_HEADER } from '../../core/routing/choose';
+import { functionTester } from '../aws/cloudfront';
+import { logger } from './log';
+import type { Provider } from './provider';
+import { eventOf, VIEWER_CASES, type ViewerCase } from './viewer-cases';
+
+interface Response {
+  readonly statusCode?: number;
+  readonly headers?: Record<string, { readonly value: string }>;
+}
+
+/** CloudFront throttles its API at a few calls a second, and a new role's permissions can take seconds to arrive. */
+const PATIENCE = { retries: 4, minTimeout: 500 };
+
+function faultIn({ FunctionErrorMessage, FunctionOutput }: TestResult, { location }: ViewerCase): string | undefined {
+  if (FunctionErrorMessage) return FunctionErrorMessage;
+  const { statusCode, headers = {} }: Response = JSON.parse(FunctionOutput || '{}').response ?? {};
+  if (statusCode !== 302 || headers.location?.value !== location)
+    return `It gave ${statusCode} ${headers.location?.value}, not 302 ${location}.`;
+  return ROUTING_HEADER in headers ? "It showed the link's rules to the visitor." : undefined;
+}
+
+/** Runs the viewer function in CloudFront's own runtime, before the distribution uses it. */
+export const testViewer: Provider<'Custom::ViewerTest'> = async ({ name }) => {
+  const run = await retry(() => functionTester(name), PATIENCE);
+  for (const each of VIEWER_CASES) {
+    const result = await retry(() => run(eventOf(each)), PATIENCE);
+    logger.info('Tested the viewer function', { case: each.name, compute_utilization: result.ComputeUtilization });
+    const fault = faultIn(result, each);
+    if (!fault) continue;
+    const logged = result.FunctionExecutionLogs?.join(' ') ?? '';
+    throw new Error(`The viewer function ${name} failed its test with ${each.name}. ${fault} ${logged}`.trim());
+  }
+  return { id: name };
+};

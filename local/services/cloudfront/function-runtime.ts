@@ -1,0 +1,73 @@
+import { type Context, createContext, Script } from 'node:vm';
+
+/** What one run of a CloudFront Function gave. */
+export interface Run {
+  /** What the handler returned, as JSON. */
+  output?: string;
+  error?: string;
+  logs: string[];
+  /** The last text given to `cf.logCustomData`. */
+  logData?: string;
+}
+
+/** What runtime 2.0 documents on each object. Its modules, typed arrays and text encoders are not modelled. */
+const DOCUMENTED = {
+  globalThis: `globalThis undefined NaN Infinity Object String Number Boolean Array Function Symbol Promise Math Date
+    RegExp JSON Error EvalError RangeError ReferenceError SyntaxError TypeError URIError decodeURI decodeURIComponent
+    encodeURI encodeURIComponent isFinite isNaN parseFloat parseInt`,
+  Object: `create defineProperties defineProperty freeze getOwnPropertyDescriptor getOwnPropertyDescriptors
+    getOwnPropertyNames getPrototypeOf isExtensible isFrozen isSealed keys preventExtensions seal assign entries values
+    is setPrototypeOf`,
+  String: 'fromCharCode fromCodePoint',
+  'String.prototype': `constructor toString valueOf charAt concat indexOf lastIndexOf match replace search slice split
+    substr substring toLowerCase trim toUpperCase codePointAt endsWith includes repeat startsWith padStart padEnd
+    trimStart trimEnd replaceAll`,
+  Array: 'isArray of',
+  'Array.prototype': `constructor toString concat every filter forEach indexOf join lastIndexOf map pop push reduce
+    reduceRight reverse shift slice some sort splice unshift copyWithin fill find findIndex includes`,
+};
+
+const REMOVE_THE_REST = Object.entries(DOCUMENTED)
+  .map(([owner, names]) => {
+    const isExtra = `(name) => !${JSON.stringify(names.split(/\s+/))}.includes(name)`;
+    return `Object.getOwnPropertyNames(${owner}).filter(${isExtra}).forEach((name) => delete ${owner}[name]);`;
+  })
+  .join('\n');
+
+const IMPORT = /^import (\w+) from ['"]cloudfront['"];?/m;
+
+/** The code is evaluated anew for each event, as on AWS, and the event is made of the context's own objects. */
+const programOf = (code: string): string => `(function (input, run) {
+  'use strict';
+  const event = JSON.parse(input.event);
+  Object.defineProperty(event.request, 'rawQueryString', { value: () => input.rawQuery });
+  const console = { log: (text) => void run.logs.push(String(text)) };
+  const cloudfront = { logCustomData: (text) => void (run.logData = String(text)) };
+  run.output = JSON.stringify((function (input, run) {
+    ${code.replace(IMPORT, 'const $1 = cloudfront;')}
+    return handler;
+  })()(event));
+})(input, run)`;
+
+/** Runs a CloudFront Function's code among the globals of runtime 2.0. It takes any syntax that Node does. */
+export class FunctionRuntime {
+  private readonly context: Context = createContext({}, { codeGeneration: { strings: false, wasm: false } });
+  private script?: Script;
+
+  constructor(private readonly code: string) {
+    new Script(REMOVE_THE_REST).runInContext(this.context);
+  }
+
+  /** A timeout costs a thread for each run. */
+  run(event: string, rawQuery?: string, timeout?: number): Run {
+    const run: Run = { logs: [] };
+    Object.assign(this.context, { input: { event, rawQuery }, run });
+    try {
+      this.script ??= new Script(programOf(this.code));
+      this.script.runInContext(this.context, { timeout });
+    } catch (error) {
+      run.error = String(error);
+    }
+    return run;
+  }
+}
