@@ -1,4 +1,5 @@
 import type { Link } from '../api/schemas';
+import { candidatesFor } from '../codes/path';
 import { destinationOf } from '../links/destination';
 import { resolve } from '../links/resolve';
 import { parseTarget } from '../links/target';
@@ -24,7 +25,10 @@ export interface Trial extends Partial<Visitor> {
  * What a visitor would get from a link, decided by the code that the edge and viewer functions run. It counts no
  * click, takes the password as given, and leaves out the team's own pages.
  */
-export function previewVisit(link: Link, { rest, at, ...visitor }: Trial): Preview {
+export function previewVisit(link: Link, { rest, at, query = '', identity = '', ...visitor }: Trial): Preview {
+  const candidates = candidatesFor(`/code/${rest ?? ''}`);
+  if (!candidates) return { status: 400 };
+  const isReached = !rest || (link.forward_path && candidates.some((each) => each.rest === rest));
   const { location } = parseTarget(link.original_url, { appSchemes: true });
   const row = {
     ...Object.fromEntries(Object.entries(link).filter(([, value]) => value !== null)),
@@ -40,14 +44,14 @@ export function previewVisit(link: Link, { rest, at, ...visitor }: Trial): Previ
   };
   const pages = { rootUrl: null, unknownUrl: null, goneUrl: null };
   const visit = { code: link.short_code, canonical: false, rest, pages, cacheSeconds: 0, routing: true };
-  const answer = resolve(rest && !link.forward_path ? undefined : destination, visit, at);
+  const answer = resolve(isReached ? destination : undefined, visit, at);
   if (!('location' in answer)) return { status: answer.status };
   if (!answer.routing) return { status: answer.status, location: answer.location };
   const [country, language] = [visitor.country?.toUpperCase(), visitor.language?.toLowerCase()];
   const choice = choose(answer.location, JSON.parse(answer.routing), {
-    query: '',
-    identity: '',
     ...visitor,
+    query,
+    identity,
     country,
     language,
   });

@@ -5,10 +5,12 @@ const MAX_URL_BYTES = 8192;
 
 function decoded(text: string): string {
   if (!/[%+]/.test(text)) return text;
+  const spaced = text.replace(/\+/g, ' ');
   try {
-    return decodeURIComponent(text.replace(/\+/g, ' '));
+    return decodeURIComponent(spaced);
   } catch {
-    return text;
+    // It is not UTF-8, but its spellings must still count as one.
+    return spaced.replace(/%[0-9a-f]{2}/gi, (byte) => String.fromCharCode(Number.parseInt(byte.slice(1), 16)));
   }
 }
 

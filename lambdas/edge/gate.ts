@@ -22,11 +22,15 @@ function formOf({ method, body }: CloudFrontRequest): GateRequest['form'] {
   return { password: new URLSearchParams(text).get('password') ?? '' };
 }
 
-/** The writer region comes first, as it has the newest password. It alone can count a click. */
+/**
+ * The writer region comes first, as it has the newest password. It alone can count a click, so for a limit it is asked
+ * twice: a lost answer must not cost the visitor a one-time link.
+ */
 function regionsFor(key: LinkKey, isLimited: boolean, { regionMap }: EdgeSettings): string[] {
   const writer = writerRegion(key, regionMap);
+  if (isLimited) return writer ? [writer, writer] : [];
   const others = regionMap.regions.map(({ region }) => region).filter((region) => region !== writer);
-  const spare = isLimited ? [] : nearestFirst(process.env.AWS_REGION ?? '', others).slice(0, 1);
+  const spare = nearestFirst(process.env.AWS_REGION ?? '', others).slice(0, 1);
   return writer ? [writer, ...spare] : spare;
 }
 

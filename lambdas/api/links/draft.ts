@@ -50,7 +50,7 @@ export async function draftOf(
     created_by: request.created_by ?? caller.owner,
     key_id: caller.keyId,
     imported_clicks: request.imported_clicks || undefined,
-    used_clicks: request.used_clicks || undefined,
+    used_clicks: (content.max_clicks && request.used_clicks) || undefined,
     strategy: strategyOf(request, importing ? 'hash' : services.settings.codes.strategy),
     link_id: randomId(),
     write_id,
