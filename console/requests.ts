@@ -7,6 +7,12 @@ const FIELD_NAMES: Readonly<Record<string, string>> = {
   original_url: 'The URL',
   alias: 'The alias',
   expires_at: 'The expiry',
+  starts_at: 'The start',
+  fallback_url: 'The fall-back URL',
+  password: 'The password',
+  max_clicks: 'The click limit',
+  forward_query: 'Forwarding the query',
+  rules: 'The list of rules',
   title: 'The title',
   tags: 'The list of tags',
   tag: 'A tag',
@@ -15,6 +21,19 @@ const FIELD_NAMES: Readonly<Record<string, string>> = {
   q: 'The search',
 };
 
+const RULE_PARTS: Readonly<Record<string, string>> = {
+  url: 'URL',
+  when: 'list of conditions',
+  from: 'start',
+  until: 'end',
+};
+
+/** The API counts rules from 0. */
+function ruleField(_path: string, index: string, part?: string): string {
+  const position = Number(index) + 1;
+  return part ? `The ${RULE_PARTS[part] ?? part} of rule ${position}` : `Rule ${position}`;
+}
+
 export const hasCode = (error: unknown, code: string): boolean => error instanceof ApiError && error.code === code;
 
 export function explain(error: Error): string {
@@ -22,7 +41,11 @@ export function explain(error: Error): string {
   if (hasCode(error, 'unauthorized')) return 'This key is unknown, expired or revoked.';
   if (hasCode(error, 'unknown_domain')) return 'This shortener has no such domain.';
   if (hasCode(error, 'alias_taken')) return 'This alias is taken. Choose another.';
-  return error.message.replace(/^tags\.\d+/, 'tag').replace(/^[a-z_]+(?= )/, (field) => FIELD_NAMES[field] ?? field);
+  return error.message
+    .replace(/^rules\.(\d+)(?:(?:\.when)?\.([a-z]+)\S*)?/, ruleField)
+    .replace(/than expires_at/, 'than the expiry')
+    .replace(/^tags\.\d+/, 'tag')
+    .replace(/^[a-z_]+(?= )/, (field) => FIELD_NAMES[field] ?? field);
 }
 
 /** A key can be revoked or expire while it is signed in. */

@@ -4,7 +4,7 @@ import type { NewKey } from '../../core/api/schemas';
 import { fromLocalInput } from '../format';
 import { useSession } from '../session';
 import { FormDialog } from '../ui/dialog';
-import { ExpiryField, Field } from '../ui/form';
+import { Field, TimeField } from '../ui/form';
 
 const MEANINGS: Readonly<Record<Scope, string>> = {
   read: 'List links, with their clicks and QR codes',
@@ -43,7 +43,7 @@ export function IssueDialog({ onIssue, onClose }: { onIssue(key: NewKey): void; 
           </label>
         ))}
       </fieldset>
-      <ExpiryField value={expiry} onValue={setExpiry} />
+      <TimeField label="Expires" empty="never" value={expiry} onValue={setExpiry} />
     </FormDialog>
   );
 }

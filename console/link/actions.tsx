@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { EditRequest, Link } from '../../core/api/schemas';
 import { formatName, formatTarget } from '../format';
 import { changesBetween, type Draft, draftOf } from '../links/draft';
-import { DraftFields } from '../links/draft-fields';
+import { DraftFields, DraftSections } from '../links/draft-fields';
 import { hasCode, useAction } from '../requests';
 import { linksHref } from '../route';
 import { useSession } from '../session';
@@ -31,7 +31,12 @@ function EditDialog({ link, onSave, onClose }: EditProps) {
       onSubmit={() => onSave(changesBetween(draftOf(link), draft))}
     >
       <Field label="Target URL" inputmode="url" required value={draft.url} onValue={(url) => change({ url })} />
-      <DraftFields draft={draft} onChange={change} />
+      <div class="options">
+        <DraftFields draft={draft} onChange={change} />
+      </div>
+      <div class="sections">
+        <DraftSections draft={draft} onChange={change} />
+      </div>
     </FormDialog>
   );
 }

@@ -1,72 +1,25 @@
-import type { Link } from '../../core/api/schemas';
-import { PLACEHOLDER } from '../../core/links/forward-path';
-import { formatMoment, formatName, formatTarget } from '../format';
-import { ShortUrl, Status, Tags } from '../links/link-parts';
+import { formatName } from '../format';
+import { ShortUrl, Status } from '../links/link-parts';
 import { hasCode, useLoad } from '../requests';
 import { type LinkName, linksHref } from '../route';
+import { RuleList } from '../rules/rule-list';
 import { useSession } from '../session';
 import { StatsPanel } from '../stats/stats-panel';
 import { Icon } from '../ui/icon';
 import { Page } from '../ui/page';
 import { Alert, Empty, Loading } from '../ui/states';
 import { Actions } from './actions';
+import { Facts } from './facts';
 import { QrCode } from './qr-code';
+import { Trial } from './trial';
 
 const STOPPED: Readonly<Record<string, string>> = {
   blocked: 'An admin has blocked this link, and only an admin can change it.',
   disabled: 'This link is disabled.',
   expired: 'This link has expired. A later expiry brings it back.',
+  scheduled: 'This link has not started yet.',
+  used_up: 'This link has used all its clicks. A higher limit brings it back.',
 };
-
-function Target({ link }: { link: Link }) {
-  const text = formatTarget(link.original_url);
-  // A link is blocked because its target is dangerous to open.
-  if (link.status === 'blocked' || !/^https?:\/\//i.test(text)) return <>{text}</>;
-  return (
-    <a href={link.original_url} target="_blank" rel="noreferrer">
-      {text}
-    </a>
-  );
-}
-
-function Forwarding({ link }: { link: Link }) {
-  if (!link.forward_path) return <>Not forwarded</>;
-  const place = link.original_url.includes(PLACEHOLDER)
-    ? `replaces ${PLACEHOLDER} in the target`
-    : "is added to the target's path";
-  return (
-    <>
-      What follows <bdi>{link.short_code}/</bdi> {place}
-    </>
-  );
-}
-
-function Facts({ link }: { link: Link }) {
-  const { can } = useSession();
-  const owner = <bdi>{link.created_by}</bdi>;
-  return (
-    <dl class="card facts">
-      <dt>Target</dt>
-      <dd>
-        <Target link={link} />
-      </dd>
-      <dt>Path</dt>
-      <dd>
-        <Forwarding link={link} />
-      </dd>
-      <dt>Tags</dt>
-      <dd>{link.tags.length > 0 ? <Tags link={link} /> : 'None'}</dd>
-      <dt>Expires</dt>
-      <dd>{link.expires_at ? formatMoment(link.expires_at) : 'Never'}</dd>
-      <dt>Owner</dt>
-      <dd>{can('admin') ? <a href={linksHref({ created_by: link.created_by })}>{owner}</a> : owner}</dd>
-      <dt>Created</dt>
-      <dd>{formatMoment(link.created_at)}</dd>
-      <dt>Changed</dt>
-      <dd>{link.updated_at === link.created_at ? 'Never' : formatMoment(link.updated_at)}</dd>
-    </dl>
-  );
-}
 
 function Details({ name }: { name: LinkName }) {
   const { client } = useSession();
@@ -107,6 +60,8 @@ function Details({ name }: { name: LinkName }) {
         <Facts link={link} />
         <QrCode link={link} />
       </div>
+      <RuleList link={link} />
+      <Trial link={link} />
       <StatsPanel link={link} />
     </>
   );

@@ -1,7 +1,11 @@
+import { LIMITS } from '../../core/api/limits';
 import { PLACEHOLDER } from '../../core/links/forward-path';
-import { Checkbox, ExpiryField, Field } from '../ui/form';
+import { RuleEditor } from '../rules/rule-editor';
+import { Checkbox, Field, TimeField } from '../ui/form';
 import { Icon } from '../ui/icon';
+import { Section } from '../ui/section';
 import { type Draft, tagsOf } from './draft';
+import { UtmFields } from './utm-fields';
 
 interface DraftProps {
   draft: Draft;
@@ -40,19 +44,85 @@ function TagsField({ draft, onChange }: DraftProps) {
   );
 }
 
-/** The optional fields, which creating and editing share. */
+/** The most used of the optional fields, which creating and editing share. */
 export function DraftFields({ draft, onChange }: DraftProps) {
   return (
     <>
       <Field label="Title" hint="Visitors never see it." value={draft.title} onValue={(title) => onChange({ title })} />
       <TagsField draft={draft} onChange={onChange} />
-      <ExpiryField value={draft.expiry} onValue={(expiry) => onChange({ expiry })} />
+      <TimeField label="Expires" empty="never" value={draft.expiry} onValue={(expiry) => onChange({ expiry })} />
       <Checkbox
         label="Forward the path"
         hint={`In /jira/ABC-1, ABC-1 is added to the target's path, or replaces ${PLACEHOLDER} in the target.`}
         checked={draft.forwardsPath}
         onValue={(forwardsPath) => onChange({ forwardsPath })}
       />
+      <Checkbox
+        label="Forward the query"
+        hint="The visitor's parameters, such as ?gclid=1, are added to the target's own."
+        checked={draft.forwardsQuery}
+        onValue={(forwardsQuery) => onChange({ forwardsQuery })}
+      />
+    </>
+  );
+}
+
+function GuardFields({ draft, onChange }: DraftProps) {
+  return (
+    <>
+      <TimeField label="Starts" empty="at once" value={draft.start} onValue={(start) => onChange({ start })} />
+      <Field
+        label="Password"
+        hint={
+          draft.keepsPassword ? 'Empty keeps the one that it has.' : 'Visitors must enter it. It is never shown again.'
+        }
+        value={draft.password}
+        onValue={(password) => onChange({ password })}
+      >
+        {draft.keepsPassword && (
+          <button type="button" onClick={() => onChange({ password: '', keepsPassword: false })}>
+            Remove the password
+          </button>
+        )}
+      </Field>
+      <Field
+        label="Click limit"
+        hint="1 makes a one-time link."
+        type="number"
+        min="1"
+        max={String(LIMITS.clicks)}
+        value={draft.maxClicks}
+        onValue={(maxClicks) => onChange({ maxClicks })}
+      />
+      <Field
+        label="Fall-back URL"
+        hint="Where it leads once expired or used up."
+        inputmode="url"
+        value={draft.fallback}
+        onValue={(fallback) => onChange({ fallback })}
+      />
+    </>
+  );
+}
+
+/** The other optional fields. A section starts unfolded if the link uses it. */
+export function DraftSections({ draft, onChange }: DraftProps) {
+  const isGuarded = Boolean(draft.start || draft.keepsPassword || draft.maxClicks || draft.fallback);
+  return (
+    <>
+      <Section title="Start, password and limit" startsOpen={isGuarded}>
+        <div class="options">
+          <GuardFields draft={draft} onChange={onChange} />
+        </div>
+      </Section>
+      <Section title="UTM parameters">
+        <div class="options">
+          <UtmFields url={draft.url} onChange={(url) => onChange({ url })} />
+        </div>
+      </Section>
+      <Section title="Rules and A/B shares" startsOpen={draft.rules.length > 0}>
+        <RuleEditor rules={draft.rules} onChange={(rules) => onChange({ rules })} />
+      </Section>
     </>
   );
 }

@@ -1,5 +1,6 @@
 import type { EditRequest, Link } from '../../core/api/schemas';
 import { fromLocalInput, toLocalInput } from '../format';
+import { type RuleDraft, ruleOf } from '../rules/rule-draft';
 
 /** A link as its form holds it. */
 export interface Draft {
@@ -10,18 +11,47 @@ export interface Draft {
   readonly nextTag: string;
   readonly expiry: string;
   readonly forwardsPath: boolean;
+  readonly forwardsQuery: boolean;
+  readonly start: string;
+  readonly fallback: string;
+  readonly maxClicks: string;
+  /** A new password. The API never shows the one that a link has. */
+  readonly password: string;
+  readonly keepsPassword: boolean;
+  readonly rules: readonly RuleDraft[];
 }
 
-export const EMPTY_DRAFT: Draft = { url: '', title: '', tags: [], nextTag: '', expiry: '', forwardsPath: false };
+export const EMPTY_DRAFT: Draft = {
+  url: '',
+  title: '',
+  tags: [],
+  nextTag: '',
+  expiry: '',
+  forwardsPath: false,
+  forwardsQuery: false,
+  start: '',
+  fallback: '',
+  maxClicks: '',
+  password: '',
+  keepsPassword: false,
+  rules: [],
+};
 
-export function draftOf({ original_url, title, tags, expires_at, forward_path }: Link): Draft {
+export function draftOf(link: Link): Draft {
   return {
-    url: original_url,
-    title: title ?? '',
-    tags,
+    url: link.original_url,
+    title: link.title ?? '',
+    tags: link.tags,
     nextTag: '',
-    expiry: toLocalInput(expires_at),
-    forwardsPath: forward_path,
+    expiry: toLocalInput(link.expires_at),
+    forwardsPath: link.forward_path,
+    forwardsQuery: link.forward_query,
+    start: toLocalInput(link.starts_at),
+    fallback: link.fallback_url ?? '',
+    maxClicks: String(link.max_clicks ?? ''),
+    password: '',
+    keepsPassword: link.has_password,
+    rules: link.rules.map((saved, id) => ({ id, saved, typed: {} })),
   };
 }
 
@@ -33,11 +63,19 @@ export function tagsOf({ tags, nextTag }: Draft): string[] {
 /** Only what the user changed, so that an expiry keeps its seconds and someone else's edit of another field stays. */
 export function changesBetween(before: Draft, after: Draft): Omit<EditRequest, 'disabled' | 'blocked'> {
   const tags = tagsOf(after);
+  const rules = after.rules.map(ruleOf);
   return {
     ...(after.url !== before.url && { original_url: after.url }),
     ...(after.title !== before.title && { title: after.title.trim() || null }),
     ...(JSON.stringify(tags) !== JSON.stringify(before.tags) && { tags }),
     ...(after.expiry !== before.expiry && { expires_at: fromLocalInput(after.expiry) }),
     ...(after.forwardsPath !== before.forwardsPath && { forward_path: after.forwardsPath }),
+    ...(after.forwardsQuery !== before.forwardsQuery && { forward_query: after.forwardsQuery }),
+    ...(after.start !== before.start && { starts_at: fromLocalInput(after.start) }),
+    ...(after.fallback !== before.fallback && { fallback_url: after.fallback.trim() || null }),
+    ...(after.maxClicks !== before.maxClicks && { max_clicks: after.maxClicks ? Number(after.maxClicks) : null }),
+    ...(before.keepsPassword && !after.keepsPassword && { password: null }),
+    ...(after.password !== '' && { password: after.password }),
+    ...(JSON.stringify(rules) !== JSON.stringify(before.rules.map(ruleOf)) && { rules }),
   };
 }

@@ -6,7 +6,7 @@ import { type Filter, linkHref, linksHref } from '../route';
 import { useSession } from '../session';
 import { CopyButton } from '../ui/copy-button';
 import { Alert, Empty, Loading } from '../ui/states';
-import { ShortUrl, Status, Tags } from './link-parts';
+import { ShortUrl, Status, Tags, Traits } from './link-parts';
 import { namedLinks, nextLinks } from './search';
 
 function Row({ link }: { link: Link }) {
@@ -32,6 +32,7 @@ function Row({ link }: { link: Link }) {
       <div class="row-target">
         {link.title && <bdi class="clipped">{link.title}</bdi>}
         <small class="clipped">{formatTarget(link.original_url)}</small>
+        <Traits link={link} />
       </div>
       <div class="row-labels">
         {link.status !== 'active' && <Status link={link} />}

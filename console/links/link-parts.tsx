@@ -1,4 +1,5 @@
 import type { Link } from '../../core/api/schemas';
+import { capitalised, formatCount, formatTarget } from '../format';
 import { linksHref } from '../route';
 
 export function ShortUrl({ link }: { link: Link }) {
@@ -12,7 +13,36 @@ export function ShortUrl({ link }: { link: Link }) {
   );
 }
 
-export const Status = ({ link }: { link: Link }) => <span class={`status ${link.status}`}>{link.status}</span>;
+/** One of a link's URLs. An app's is only text, and so are a blocked link's, which are dangerous to open. */
+export function Target({ link, url }: { link: Link; url: string }) {
+  const text = formatTarget(url);
+  if (link.status === 'blocked' || !/^https?:\/\//i.test(text)) return <span>{text}</span>;
+  return (
+    <a href={url} target="_blank" rel="noreferrer">
+      {text}
+    </a>
+  );
+}
+
+export function Status({ link: { status } }: { link: Link }) {
+  return <span class={`status ${status}`}>{capitalised(status.replaceAll('_', ' '))}</span>;
+}
+
+/** What sets a link apart from a plain redirect, in a few words. */
+export function Traits({
+  link: { rules, forward_query, has_password, max_clicks, used_clicks, fallback_url },
+}: {
+  link: Link;
+}) {
+  const traits = [
+    rules.length > 0 && `${rules.length} ${rules.length === 1 ? 'rule' : 'rules'}`,
+    forward_query && 'Forwards the query',
+    has_password && 'Password',
+    max_clicks !== null && `${formatCount(used_clicks)} of ${formatCount(max_clicks)} used`,
+    fallback_url && 'Fall-back',
+  ].filter(Boolean);
+  return traits.length > 0 ? <small class="traits">{traits.join(' · ')}</small> : null;
+}
 
 export function Tags({ link }: { link: Link }) {
   return (

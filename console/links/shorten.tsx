@@ -8,9 +8,10 @@ import { linkHref } from '../route';
 import { useSession } from '../session';
 import { CopyButton } from '../ui/copy-button';
 import { Field, Form, Select, Submit } from '../ui/form';
+import { Section } from '../ui/section';
 import { Alert } from '../ui/states';
 import { changesBetween, type Draft, EMPTY_DRAFT } from './draft';
-import { DraftFields } from './draft-fields';
+import { DraftFields, DraftSections } from './draft-fields';
 
 function Made({ link }: { link: Link }) {
   const { can } = useSession();
@@ -81,13 +82,15 @@ export function Shorten({ onCreate }: { onCreate(link: Link): void }) {
         {domains.length > 1 && <Select label="Domain" value={domain} options={domains} onValue={setDomain} />}
         <Submit action={action}>Shorten</Submit>
       </div>
-      <details>
-        <summary>Alias, title, tags, expiry and path</summary>
-        <div class="options">
-          <Field label="Alias" hint="Empty gives a generated code." value={alias} onValue={setAlias} />
-          <DraftFields draft={draft} onChange={change} />
-        </div>
-      </details>
+      <div class="sections">
+        <Section title="Alias, title, tags, expiry and forwarding">
+          <div class="options">
+            <Field label="Alias" hint="Empty gives a generated code." value={alias} onValue={setAlias} />
+            <DraftFields draft={draft} onChange={change} />
+          </div>
+        </Section>
+        <DraftSections draft={draft} onChange={change} />
+      </div>
       <Alert error={action.error} />
       {made && <Made link={made} />}
     </Form>

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Stats } from '../../core/api/schemas';
-import { formatCount } from '../format';
+import { capitalised, formatCount } from '../format';
 
 const FIRST_ROWS = 5;
 
@@ -8,14 +8,14 @@ const COUNTRIES = new Intl.DisplayNames(undefined, { type: 'region' });
 const PERCENT = new Intl.NumberFormat(undefined, { style: 'percent' });
 
 const NAMES = new Map([
+  ['(default)', "The link's own target"],
   ['(direct)', 'Direct'],
   ['(other)', 'Other'],
   ['(unknown)', 'Unknown'],
 ]);
 
 export const countryName = (key: string): string => (/^[A-Z]{2}$/.test(key) && COUNTRIES.of(key)) || key;
-export const deviceName = (key: string): string =>
-  key === 'tv' ? 'TV' : key.replace(/^./, (first) => first.toUpperCase());
+export const deviceName = (key: string): string => (key === 'tv' ? 'TV' : capitalised(key));
 
 interface BreakdownProps {
   title: string;

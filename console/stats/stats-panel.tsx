@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Link, Stats } from '../../core/api/schemas';
 import { formatCount, formatMoment } from '../format';
 import { hasCode, useLoad } from '../requests';
+import { ruleName } from '../rules/describe';
 import { useSession } from '../session';
 import { Alert, Empty, Loading } from '../ui/states';
 import { Breakdown, countryName, deviceName } from './breakdown';
@@ -38,6 +39,9 @@ function Counts({ stats, days }: { stats: Stats; days: readonly Day[] }) {
       </div>
       {total > 0 && (
         <div class="breakdowns">
+          {stats.by_rule.some(({ key }) => key !== '(default)') && (
+            <Breakdown title="Clicks by rule" rows={stats.by_rule} total={total} nameOf={ruleName} />
+          )}
           <Breakdown title="Referrers" rows={stats.by_referrer} total={total} />
           <Breakdown title="Countries" rows={stats.by_country} total={total} nameOf={countryName} />
           <Breakdown title="Devices" rows={stats.by_device} total={total} nameOf={deviceName} />

@@ -32,11 +32,13 @@ interface FieldProps {
   value: string;
   onValue(value: string): void;
   onKeyDown?(event: KeyboardEvent): void;
-  type?: 'text' | 'password' | 'datetime-local';
+  type?: 'text' | 'password' | 'number' | 'datetime-local';
   inputmode?: 'url';
   autocomplete?: string;
   placeholder?: string;
+  min?: string;
   max?: string;
+  step?: string;
   required?: boolean;
   autofocus?: boolean;
   children?: ComponentChildren;
@@ -103,16 +105,63 @@ export function Select({ label, value, options, none, onValue }: SelectProps) {
   );
 }
 
-export function ExpiryField(props: Pick<FieldProps, 'value' | 'onValue'>) {
+interface SelectFieldProps extends Omit<SelectProps, 'options'> {
+  /** The text of each option, by its value. */
+  names: Readonly<Record<string, string>>;
+}
+
+export function SelectField({ label, value, names, none, onValue }: SelectFieldProps) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select id={id} value={value} onChange={(event) => onValue(event.currentTarget.value)}>
+        {none && <option value="">{none}</option>}
+        {Object.entries(names).map(([option, name]) => (
+          <option key={option} value={option}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+interface ChoicesProps<Option extends string> {
+  label: string;
+  names: Readonly<Record<Option, string>>;
+  value: Option[];
+  onValue(value: Option[]): void;
+}
+
+export function Choices<Option extends string>({ label, names, value, onValue }: ChoicesProps<Option>) {
+  const flip = (option: Option): void =>
+    onValue(value.includes(option) ? value.filter((each) => each !== option) : [...value, option]);
+  return (
+    <fieldset class="field">
+      <legend>{label}</legend>
+      <div class="choices">
+        {(Object.keys(names) as Option[]).map((option) => (
+          <label key={option} class="choice">
+            <input type="checkbox" checked={value.includes(option)} onChange={() => flip(option)} />
+            {names[option]}
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+/** `empty` says what leaving it empty means. */
+export function TimeField({ empty, ...field }: Pick<FieldProps, 'label' | 'value' | 'onValue'> & { empty: string }) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   // Without a maximum, browsers take years of six digits.
   return (
     <Field
-      label="Expires"
-      hint={`In ${timeZone} time. Empty means never.`}
+      hint={`In ${timeZone} time. Empty means ${empty}.`}
       type="datetime-local"
       max="9998-12-31T23:59"
-      {...props}
+      {...field}
     />
   );
 }

@@ -32,6 +32,15 @@ class Tab {
     await ((await dialog.count()) ? dialog : this.page).getByRole('button', { name, exact: true }).click();
   }
 
+  unfold(title) {
+    return this.page.locator('summary', { hasText: title }).click();
+  }
+
+  async save() {
+    await this.press('Save');
+    await this.page.getByRole('dialog').waitFor({ state: 'detached' });
+  }
+
   follow(name) {
     return this.page.getByRole('link', { name }).first().click();
   }
@@ -82,7 +91,8 @@ class Tab {
 
 /**
  * Runs Chromium around the tests of the enclosing block, and gives a way to open a tab. A test fails if a page throws,
- * breaks its content security policy, or requests anything but the console's files and the public API.
+ * breaks its content security policy, or requests anything but the console's files, the public API and the
+ * origin of a test's `ownServer`.
  */
 export function useBrowser(stack) {
   let browser;
@@ -96,7 +106,7 @@ export function useBrowser(stack) {
   });
   afterAll(() => browser?.close());
 
-  return async ({ path = '/_/console', key = undefined, ...options } = {}) => {
+  return async ({ path = '/_/console', key = undefined, ownServer = undefined, ...options } = {}) => {
     const permissions = ['clipboard-read', 'clipboard-write'];
     const context = await browser.newContext({ locale: 'en-GB', permissions, ...options });
     context.setDefaultTimeout(30_000);
@@ -105,7 +115,9 @@ export function useBrowser(stack) {
     context.on('request', (request) => {
       const { origin, protocol, pathname } = new URL(request.url());
       const call = `${request.method()} ${pathname}`;
-      const expected = protocol === 'blob:' || pathname === path || ALLOWED.some((pattern) => pattern.test(call));
+      const expected =
+        protocol === 'blob:' || pathname === path.split('?')[0] || ALLOWED.some((pattern) => pattern.test(call));
+      if (origin === ownServer) return;
       if (origin !== stack.cloud.url || !expected) faults.push(`requested ${request.url()}`);
     });
 

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { AGENTS, BOTS, line, TARGET, useCounting } from '../clicks/support';
 import { eventually } from '../support/pace';
 import { scan } from '../support/qr';
@@ -23,7 +25,7 @@ describeWithChromium('in Chromium', () => {
     await tab.sees('No links yet');
     expect(await tab.page.getByRole('combobox').count()).toBe(0);
 
-    await tab.page.getByText('Alias, title, tags, expiry and path').click();
+    await tab.page.getByText('Alias, title, tags, expiry and forwarding').click();
     await tab.field('Shorten a URL').fill('undefined');
     await tab.field('Alias').fill('größe');
     await tab.field('Tags').fill('print, spring');
@@ -69,7 +71,12 @@ describeWithChromium('in Chromium', () => {
     const { short_code: code, short_url } = await stack.create(TARGET);
     await count([
       ...Array(3).fill(line(code, { 'cs(Referer)': 'https://news.example/a' })),
-      line(code, { ...daysAgo(2), 'c-country': 'DE', 'cs(User-Agent)': encodeURI(AGENTS[2][0]) }),
+      line(code, {
+        ...daysAgo(2),
+        'viewer-response-log-data': 'rule.2',
+        'c-country': 'DE',
+        'cs(User-Agent)': encodeURI(AGENTS[2][0]),
+      }),
       line(code, daysAgo(45)),
       line(code, { 'cs(User-Agent)': encodeURI(BOTS[0]) }),
     ]);
@@ -83,6 +90,7 @@ describeWithChromium('in Chromium', () => {
     expect(await shares('Countries')).toEqual(['New Zealand 3 75%', 'Germany 1 25%']);
     expect(await shares('Devices')).toEqual(['Desktop 3 75%', 'Mobile 1 25%']);
     expect(await shares('Browsers')).toEqual(['Chrome 3 75%', 'Safari 1 25%']);
+    expect(await shares('Clicks by rule')).toEqual(["The link's own target 3 75%", 'Rule 2 1 25%']);
     await tab.page.locator('.u-over').hover();
     await tab.sees(/^0 clicks on/);
     expect(await tab.flaws()).toEqual([]);
@@ -98,6 +106,103 @@ describeWithChromium('in Chromium', () => {
       `${code}.png`,
       short_url,
     ]);
+  });
+
+  test('a start, password, limit, fall-back and forwarded query are set, shown and cleared', async () => {
+    const tab = await open({ key: (await stack.issue('dev')).key, timezoneId: 'UTC' });
+    await tab.field('Shorten a URL').fill('https://example.org/a?b=%7e#top');
+    for (const section of ['Alias', 'Start', 'UTM']) await tab.unfold(section);
+    await tab.field('Alias').fill('guarded');
+    await tab.field('Forward the query').check();
+    await tab.field('Starts').fill('2099-01-01T00:00');
+    await tab.field('Password').fill('open sesame');
+    await tab.field('Click limit').fill('5');
+    await tab.field('Fall-back URL').fill('https://example.org/over');
+    await tab.field('Source').pressSequentially('a b&');
+    expect(await tab.flaws()).toEqual([]);
+    await tab.press('Shorten');
+    await tab.sees('Forwards the query · Password · 0 of 5 used · Fall-back');
+    expect((await read('guarded')).body).toMatchObject({
+      original_url: 'https://example.org/a?b=%7e&utm_source=a%20b%26#top',
+      starts_at: '2099-01-01T00:00:00.000Z',
+      fallback_url: 'https://example.org/over',
+    });
+
+    await tab.follow('guarded');
+    await tab.sees('This link has not started yet.');
+    await tab.press('Edit');
+    await tab.field('Forward the query').uncheck();
+    for (const label of ['Starts', 'Click limit', 'Fall-back URL']) await tab.field(label).fill('');
+    await tab.save();
+    const cleared = { forward_query: false, starts_at: null, max_clicks: null, fallback_url: null };
+    expect((await read('guarded')).body).toMatchObject({ ...cleared, has_password: true });
+    await tab.press('Edit');
+    await tab.press('Remove the password');
+    await tab.save();
+    expect((await read('guarded')).body.has_password).toBe(false);
+  });
+
+  test('rules are added, moved, removed and tried on a small phone, and the untouched one stays as it was', async () => {
+    const when = { language: ['de-AT'], query: { 'a&b': ['x y'], c: '' }, until: '2099-01-01T00:00:30.500Z' };
+    const kept = { name: 'kept', when, url: 'https://example.org/%7e/ü' };
+    const rules = [{ percent: 10, url: 'https://example.org/b' }, kept];
+    const { short_code: code } = await stack.create(TARGET, { rules, forward_query: true });
+    const tab = await open({ ...PHONE, colorScheme: 'dark', path: pageOf(code), key: stack.adminKey });
+    await tab.press('Edit');
+    await tab.press('Remove rule 1');
+    await tab.press('Add a rule');
+    await tab.page.keyboard.insertText('https://example.org/app');
+    await tab.press('Save');
+    await tab.sees('The list of conditions of rule 2 is empty.');
+    await tab.page.getByRole('checkbox', { name: 'iOS' }).check();
+    await tab.page.getByRole('textbox', { name: 'Countries' }).fill('de, at');
+    await tab.press('Move rule 2 up');
+    await eventually(async () => expect(await tab.focused()).toBe('Move rule 1 up'));
+    expect(await tab.flaws()).toEqual([]);
+    await tab.save();
+    const added = { when: { os: ['ios'], country: ['DE', 'AT'] }, url: 'https://example.org/app' };
+    expect((await read(code)).body.rules).toEqual([added, kept]);
+
+    await tab.unfold('Try this link');
+    const gets = (text) => tab.field('What the visitor gets').filter({ hasText: text }).waitFor();
+    await gets(`The link's own target${TARGET}`);
+    await tab.field("Visitor's system").selectOption('iOS');
+    await tab.field("Visitor's country").fill('at');
+    await tab.field("Visitor's query").fill('?gclid=1');
+    await gets('Rule 1https://example.org/app?gclid=1');
+    expect(await tab.flaws()).toEqual([]);
+  });
+
+  test("a visitor's password form needs no script, and its redirect is followed to another origin", async () => {
+    const arrivals = [];
+    const server = createServer(({ method, url }, response) => {
+      if (url !== '/favicon.ico') arrivals.push(`${method} ${url}`);
+      response.end('Arrived');
+    });
+    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+    const ownServer = `http://127.0.0.1:${server.address().port}`;
+    const { short_code: code } = await stack.create(`${ownServer}/in`, { password: 'größe &+', forward_query: true });
+    const path = `/${code}?from=mail`;
+    const enter = async (tab, password) => {
+      await tab.field('Password').fill(password);
+      await tab.press('Open the link');
+    };
+
+    const tab = await open({ path, ownServer, javaScriptEnabled: false });
+    await enter(tab, 'wrong');
+    await tab.sees('That is not the password');
+    await enter(tab, 'größe &+');
+    await tab.sees('Arrived');
+    expect(arrivals).toEqual(['GET /in?from=mail']);
+    server.close();
+
+    // axe is a script.
+    const checked = await open({ ...PHONE, path, colorScheme: 'dark' });
+    expect(await checked.flaws()).toEqual([]);
+    await checked.page.emulateMedia({ colorScheme: 'light' });
+    await enter(checked, 'wrong');
+    await checked.sees('That is not the password');
+    expect(await checked.flaws()).toEqual([]);
   });
 
   test('links are paged, and found by a word, a tag or their short URL', async () => {

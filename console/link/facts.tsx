@@ -1,0 +1,73 @@
+import type { ComponentChildren } from 'preact';
+import type { Link } from '../../core/api/schemas';
+import { PLACEHOLDER } from '../../core/links/forward-path';
+import { formatClicks, formatCount, formatMoment } from '../format';
+import { Tags, Target } from '../links/link-parts';
+import { linksHref } from '../route';
+import { useSession } from '../session';
+
+function Forwarding({ link }: { link: Link }) {
+  if (!link.forward_path) return <>Not forwarded</>;
+  const place = link.original_url.includes(PLACEHOLDER)
+    ? `replaces ${PLACEHOLDER} in the target`
+    : "is added to the target's path";
+  return (
+    <>
+      What follows <bdi>{link.short_code}/</bdi> {place}
+    </>
+  );
+}
+
+function Fact({ name, children }: { name: string; children: ComponentChildren }) {
+  return (
+    <>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </>
+  );
+}
+
+function Guards({ link: { has_password, max_clicks, used_clicks, starts_at } }: { link: Link }) {
+  return (
+    <>
+      {has_password && <Fact name="Password">Visitors must enter it</Fact>}
+      {max_clicks !== null && (
+        <Fact name="Limit">
+          {formatCount(used_clicks)} of {formatClicks(max_clicks)} used
+        </Fact>
+      )}
+      {starts_at && <Fact name="Starts">{formatMoment(starts_at)}</Fact>}
+    </>
+  );
+}
+
+export function Facts({ link }: { link: Link }) {
+  const { can } = useSession();
+  const owner = <bdi>{link.created_by}</bdi>;
+  return (
+    <dl class="card facts">
+      <Fact name="Target">
+        <Target link={link} url={link.original_url} />
+      </Fact>
+      <Fact name="Path">
+        <Forwarding link={link} />
+      </Fact>
+      <Fact name="Query">
+        {link.forward_query ? "The visitor's parameters are added to the target" : 'Not forwarded'}
+      </Fact>
+      <Fact name="Tags">{link.tags.length > 0 ? <Tags link={link} /> : 'None'}</Fact>
+      <Guards link={link} />
+      <Fact name="Expires">{link.expires_at ? formatMoment(link.expires_at) : 'Never'}</Fact>
+      {link.fallback_url && (
+        <Fact name="Fall-back">
+          <Target link={link} url={link.fallback_url} />
+        </Fact>
+      )}
+      <Fact name="Owner">
+        {can('admin') ? <a href={linksHref({ created_by: link.created_by })}>{owner}</a> : owner}
+      </Fact>
+      <Fact name="Created">{formatMoment(link.created_at)}</Fact>
+      <Fact name="Changed">{link.updated_at === link.created_at ? 'Never' : formatMoment(link.updated_at)}</Fact>
+    </dl>
+  );
+}

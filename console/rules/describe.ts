@@ -1,0 +1,25 @@
+import type { Rule } from '../../core/api/schemas';
+import { formatMoment } from '../format';
+import { formatQuery } from './rule-draft';
+
+export const SYSTEM_NAMES = { ios: 'iOS', android: 'Android', windows: 'Windows', macos: 'macOS', linux: 'Linux' };
+export const DEVICE_NAMES = { mobile: 'Mobile', tablet: 'Tablet', desktop: 'Desktop' };
+
+/** For a rule's label in the stats or a preview, which is its name or else its position. */
+export const ruleName = (label: string): string => (/^\d+$/.test(label) ? `Rule ${label}` : label);
+
+/** Whom a rule takes, in a line. */
+export function describeRule({ when = {}, percent }: Rule): string {
+  if (percent !== undefined) return `${percent}% of those whom no condition takes`;
+  const { os, device, country, language, query, from, until } = when;
+  const parts = [
+    os?.map((each) => SYSTEM_NAMES[each]).join(' or '),
+    device?.map((each) => DEVICE_NAMES[each]).join(' or '),
+    country && `in ${country.join(' or ')}`,
+    language && `language ${language.join(' or ')}`,
+    query && `?${formatQuery(query)}`,
+    from && `from ${formatMoment(from)}`,
+    until && `until ${formatMoment(until)}`,
+  ];
+  return parts.filter(Boolean).join(' · ') || 'No condition yet';
+}

@@ -1,0 +1,79 @@
+import type { Rule } from '../../core/api/schemas';
+import { fromLocalInput, toLocalInput } from '../format';
+
+export type When = NonNullable<Rule['when']>;
+
+/** A rule as its form holds it. Each field that the user has touched is in `typed`, and the rest stay as in `saved`. */
+export interface RuleDraft {
+  readonly id: number;
+  readonly saved: Rule;
+  readonly typed: Partial<RuleFields>;
+}
+
+export interface RuleFields {
+  readonly name: string;
+  readonly url: string;
+  readonly percent: string;
+  readonly os: NonNullable<When['os']>;
+  readonly device: NonNullable<When['device']>;
+  readonly country: string;
+  readonly language: string;
+  readonly query: string;
+  readonly from: string;
+  readonly until: string;
+}
+
+export function formatQuery(query: When['query'] = {}): string {
+  const escaped = (text: string): string => text.replace(/[%&=+?\s\p{C}]/gu, encodeURIComponent);
+  return Object.entries(query)
+    .flatMap(([name, values]) => [values].flat().map((value) => `${escaped(name)}=${escaped(value)}`))
+    .join('&');
+}
+
+function parseQuery(typed: string, saved: When['query'] = {}): When['query'] {
+  const parameters = new URLSearchParams(typed.trim());
+  const entries = [...new Set(parameters.keys())].map((name) => {
+    const values = parameters.getAll(name);
+    return [name, values.length > 1 || Array.isArray(saved[name]) ? values : values[0]];
+  });
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+const parseList = (typed: string) => unlessEmpty(typed.split(/[\s,]+/).filter(Boolean));
+
+export function fieldsOf({ saved: { name = '', url, percent, when = {} }, typed }: RuleDraft): RuleFields {
+  return {
+    name,
+    url,
+    percent: String(percent ?? ''),
+    os: when.os ?? [],
+    device: when.device ?? [],
+    country: when.country?.join(', ') ?? '',
+    language: when.language?.join(', ') ?? '',
+    query: formatQuery(when.query),
+    from: toLocalInput(when.from ?? null),
+    until: toLocalInput(when.until ?? null),
+    ...typed,
+  };
+}
+
+export function ruleOf({ saved, typed }: RuleDraft): Rule {
+  const { name, url = saved.url, percent, os, device, country, language, query, from, until } = typed;
+  return {
+    ...saved,
+    url,
+    ...(name !== undefined && { name: name.trim() || undefined }),
+    ...(percent !== undefined && { percent: Number(percent) }),
+    when: saved.when && {
+      ...saved.when,
+      ...(os && { os: unlessEmpty(os) }),
+      ...(device && { device: unlessEmpty(device) }),
+      ...(country !== undefined && { country: parseList(country) }),
+      ...(language !== undefined && { language: parseList(language) }),
+      ...(query !== undefined && { query: parseQuery(query, saved.when.query) }),
+      ...(from !== undefined && { from: fromLocalInput(from) ?? undefined }),
+      ...(until !== undefined && { until: fromLocalInput(until) ?? undefined }),
+    },
+  };
+}
