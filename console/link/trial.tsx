@@ -55,8 +55,8 @@ export function Trial({ link }: { link: Link }) {
     <div class="card trial">
       <Section title="Try this link as a visitor">
         <div class="options">
-          <SelectField label="Visitor's system" names={SYSTEM_NAMES} none="Unknown" {...bound('os')} />
-          <SelectField label="Visitor's device" names={DEVICE_NAMES} none="Unknown" {...bound('device')} />
+          <SelectField label="Visitor's system" names={SYSTEM_NAMES} none="Other" {...bound('os')} />
+          <SelectField label="Visitor's device" names={DEVICE_NAMES} none="Other" {...bound('device')} />
           <Field label="Visitor's country" hint="Such as DE" {...bound('country')} />
           <Field label="Visitor's language" hint="Such as de-AT" {...bound('language')} />
           <Field label="Visitor's query" hint="Such as src=poster&gclid=1" {...bound('query')} />

@@ -17,6 +17,7 @@ export function CopyButton({ text, what, class: kind, focused }: CopyButtonProps
     if (focused) button.current?.focus();
   }, [focused, text]);
   useEffect(() => {
+    if (!copied) return;
     const timer = setTimeout(() => setCopied(false), 2000);
     return () => clearTimeout(timer);
   }, [copied]);

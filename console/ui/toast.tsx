@@ -11,6 +11,7 @@ export function Toast() {
   const [notice, setNotice] = useState<{ text: string }>();
   show = setNotice;
   useEffect(() => {
+    if (!notice) return;
     const timer = setTimeout(() => setNotice(undefined), SHOWN_MS);
     return () => clearTimeout(timer);
   }, [notice]);
