@@ -5,6 +5,7 @@ import { type CacheProps, cacheOf } from './cache/props';
 import { type AnalyticsProps, analyticsOf } from './clicks/props';
 import { deploymentOf } from './deployment/deployment';
 import type { DeploymentProps } from './deployment/props';
+import { appLinksOf } from './domain/app-links';
 import { namespacesOf } from './domain/namespaces';
 import { type DomainProps, domainOf } from './domain/props';
 import { type EdgeProps, edgeOf } from './edge/props';
@@ -41,6 +42,7 @@ export function configOf(scope: Construct, props: UrlShortenerProps) {
     edge: edgeOf(props, domain),
     domain,
     namespaces: namespacesOf(props, domain),
+    appLinks: appLinksOf(props),
     waf: wafOf(props),
     analytics: analyticsOf(props),
     backup: backupOf(props, deployment),

@@ -15,6 +15,8 @@ const secret = z.strictObject({ secretName: text });
 const options = <Shape extends z.core.$ZodShape>(shape: Shape) => z.partial(z.strictObject(shape));
 
 const redirects = options({ root: text, unknown: text, gone: text });
+const jsonObject = z.record(text, z.unknown());
+const appLinks = options({ apple: z.union([jsonObject, text]), android: z.union([z.array(jsonObject), text]) });
 
 /** JSON has no VPC, Duration or PermissionsBoundary, so these props are missing or have other names. */
 type NotInJson = 'vpcs' | 'redirectTtl' | 'permissionsBoundary';
@@ -41,8 +43,11 @@ const Context = options({
     names: texts,
     hostedZones: z.optional(z.array(z.strictObject({ hostedZoneId: text, zoneName: text }))),
     certificate: z.optional(z.strictObject({ certificateArn: text })),
+    appLinks: z.optional(appLinks),
   }),
-  namespaces: z.array(z.extend(options({ foldCase: flag, redirects, owners: texts }), { id: text, names: texts })),
+  namespaces: z.array(
+    z.extend(options({ foldCase: flag, redirects, owners: texts, appLinks }), { id: text, names: texts }),
+  ),
   redirects,
   waf: z.union([flag, options({ visitsPerFiveMinutes: number, webAclArn: text })]),
   analytics: z.union([flag, z.strictObject({ logRetentionDays: amount })]),

@@ -8,7 +8,7 @@ export { InvalidProp } from './checks';
 export type { AnalyticsOptions } from './clicks/props';
 export type { UrlShortenerProps } from './config';
 export type { ExistingResources } from './deployment/props';
-export type { DomainOptions, NamespaceOptions } from './domain/props';
+export type { AppLinkOptions, DomainOptions, NamespaceOptions } from './domain/props';
 export type { RedirectOptions } from './edge/props';
 export type { WafOptions } from './firewall/props';
 export type { MonitoringOptions } from './monitoring/props';

@@ -53,6 +53,7 @@ const CHANGES: Record<string, Partial<Workload>> = {
   '`cache.ttl` of a day': { cacheTtl: 86_400 },
   '`cache.ttl` of a day, and 50 GiB': { cacheTtl: 86_400, cacheMaxSize: 50 },
   'Three regions': { regions: 3 },
+  '`routing: false`': { routing: false },
   'No click counting': { clicks: false },
   WAF: { waf: true },
   'Skew 0.8': { skew: 0.8 },

@@ -7,7 +7,7 @@ export const STACK = {
   /** Lambda polls an idle queue without pause: the purge and clicks queues, and each region's retry queue. */
   polledQueues: { once: 1, clicks: 1, eachRegion: 1 },
   customMetrics: { once: 1, clicks: 1, eachRegion: 1, eachCache: 3 },
-  alarmMetrics: { once: 10, clicks: 5, eachRegion: 23, eachCache: 5 },
+  alarmMetrics: { once: 10, clicks: 5, eachRegion: 25, eachCache: 5 },
 } as const;
 
 interface Assumption {

@@ -29,7 +29,7 @@ export function countOf({ once = 0, clicks = 0, eachRegion = 0, eachCache = 0 }:
 
 function redirectCosts(workload: Workload, traffic: Traffic) {
   const { redirects, edgeRuns, readRuns, tableReads, creates, edits } = traffic;
-  const { regions, cache, waf } = workload;
+  const { regions, cache, routing, waf } = workload;
   const requests = monthly(redirects + creates + edits);
   // With several regions, an edge function sends each API call to the nearest.
   const routed = regions > 1 ? creates + edits : 0;
@@ -37,6 +37,7 @@ function redirectCosts(workload: Workload, traffic: Traffic) {
   return {
     'CloudFront requests': dollarsFor({ cdnRequest: requests }),
     'CloudFront bytes': dollarsFor({ cdnByte: requests * ASSUMED.redirectBytes }),
+    'Viewer function': routing ? dollarsFor({ viewerRun: monthly(redirects) }) : 0,
     WAF: waf ? dollarsFor({ wafRequest: requests, wafAcl: 1 }) : 0,
     'Lambda@Edge requests': dollarsFor({ edgeRequest: monthly(edgeRuns + routed) }),
     'Lambda@Edge time': dollarsFor({

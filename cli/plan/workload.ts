@@ -23,6 +23,8 @@ export interface Workload {
   readonly cacheTtl: number;
   /** In GiB. */
   readonly cacheMaxSize: number;
+  /** Whether the viewer function runs on each redirect. */
+  readonly routing: boolean;
   readonly clicks: boolean;
   readonly waf: boolean;
 }
@@ -34,6 +36,7 @@ const SETTINGS = {
   cache: true,
   cacheTtl: 3600,
   cacheMaxSize: 5,
+  routing: true,
   clicks: true,
   waf: false,
 };

@@ -1,7 +1,12 @@
-import type { TestResult } from '@aws-sdk/client-cloudfront';
+import {
+  CloudFrontClient,
+  DescribeFunctionCommand,
+  TestFunctionCommand,
+  type TestResult,
+} from '@aws-sdk/client-cloudfront';
 import retry from 'p-retry';
 import { ROUTING_HEADER } from '../../core/routing/choose';
-import { functionTester } from '../aws/cloudfront';
+import { CLIENT_LIMITS } from '../aws/clients';
 import { logger } from './log';
 import type { Provider } from './provider';
 import { eventOf, VIEWER_CASES, type ViewerCase } from './viewer-cases';
@@ -11,7 +16,7 @@ interface Response {
   readonly headers?: Record<string, { readonly value: string }>;
 }
 
-/** CloudFront throttles its API at a few calls a second, and a new role's permissions can take seconds to arrive. */
+/** CloudFront may throttle its API, and a new role's permissions can take seconds to arrive. */
 const PATIENCE = { retries: 4, minTimeout: 500 };
 
 function faultIn({ FunctionErrorMessage, FunctionOutput }: TestResult, { location }: ViewerCase): string | undefined {
@@ -24,9 +29,13 @@ function faultIn({ FunctionErrorMessage, FunctionOutput }: TestResult, { locatio
 
 /** Runs the viewer function in CloudFront's own runtime, before the distribution uses it. */
 export const testViewer: Provider<'Custom::ViewerTest'> = async ({ name }) => {
-  const run = await retry(() => functionTester(name), PATIENCE);
+  const requestHandler = { ...CLIENT_LIMITS.requestHandler, requestTimeout: 10_000 };
+  const cloudFront = new CloudFrontClient({ ...CLIENT_LIMITS, requestHandler });
+  const target = { Name: name, Stage: 'DEVELOPMENT' } as const;
+  const { ETag } = await retry(() => cloudFront.send(new DescribeFunctionCommand(target)), PATIENCE);
   for (const each of VIEWER_CASES) {
-    const result = await retry(() => run(eventOf(each)), PATIENCE);
+    const input = { ...target, IfMatch: ETag, EventObject: Buffer.from(JSON.stringify(eventOf(each))) };
+    const { TestResult: result = {} } = await retry(() => cloudFront.send(new TestFunctionCommand(input)), PATIENCE);
     logger.info('Tested the viewer function', { case: each.name, compute_utilization: result.ComputeUtilization });
     const fault = faultIn(result, each);
     if (!fault) continue;

@@ -9,6 +9,21 @@ import type { RedirectOptions } from '../edge/props';
 /** The default quotas: ACM's for a certificate that is made here, and CloudFront's for a distribution. */
 const MAX_NAMES = { made: 10, brought: 100 };
 
+/** Each is the file's JSON, as a value or as text, of up to 128,000 bytes. */
+export interface AppLinkOptions {
+  /**
+   * Served as `/.well-known/apple-app-site-association`.
+   * @default - none
+   */
+  readonly apple?: object | string;
+
+  /**
+   * Served as `/.well-known/assetlinks.json`.
+   * @default - none
+   */
+  readonly android?: readonly object[] | string;
+}
+
 export interface DomainOptions {
   /** The names of the default namespace, which all serve the same links. Short URLs use the first. */
   readonly names: readonly string[];
@@ -24,6 +39,12 @@ export interface DomainOptions {
    * @default - one is made for up to 10 names, and validated through `hostedZones`
    */
   readonly certificate?: Pick<ICertificate, 'certificateArn'>;
+
+  /**
+   * The files that let phones open these names' links in your apps.
+   * @default - none: both paths give 404
+   */
+  readonly appLinks?: AppLinkOptions;
 }
 
 export interface NamespaceOptions {
@@ -50,6 +71,12 @@ export interface NamespaceOptions {
    * @default - everyone
    */
   readonly owners?: readonly string[];
+
+  /**
+   * The files that let phones open these names' links in your apps.
+   * @default - none: both paths give 404
+   */
+  readonly appLinks?: AppLinkOptions;
 }
 
 export interface DomainProps {

@@ -65,7 +65,7 @@ export class FrontDoor extends Construct {
     const domain = props.domain && new Domain(this, 'Domain', props.domain);
     const redirect = this.makeRedirectFunction();
     const viewer = props.edge.routing ? new ViewerFunction(this, 'Viewer', props.deployment) : undefined;
-    const responseHeadersPolicy = securityHeaders(this, 'Headers', `${names.deployment}-security`);
+    const responseHeadersPolicy = securityHeaders(this, 'Headers', `${names.deployment}-security`, props.edge.routing);
     const api = { ...this.apiBehavior(), responseHeadersPolicy };
 
     this.redirectFunction = redirect;

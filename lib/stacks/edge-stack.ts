@@ -8,11 +8,11 @@ import { logDelivery } from '../clicks/log-delivery';
 import type { Config } from '../config';
 import type { Deployment } from '../deployment/deployment';
 import { EDGE_REGION } from '../deployment/regions';
-import { withNames } from '../domain/namespaces';
-import { purgeOnMove } from '../domain/purge-on-move';
+import { withAppLinks } from '../domain/app-links';
 import { edgeWatches, trafficGraphs } from '../edge/alarms';
 import { edgeLogs } from '../edge/edge-logs';
 import { FrontDoor } from '../edge/front-door';
+import { purgeOnDeploy } from '../edge/purge-on-deploy';
 import { Alarms } from '../monitoring/alarms';
 import { dashboard } from '../monitoring/dashboard';
 import { deploymentRecord } from '../storage/slots';
@@ -36,11 +36,12 @@ export class EdgeStack extends Stack {
     const deployment: Deployment = config;
 
     const [apiHosts, hasCache] = [eachRegion((stack) => stack.apiHost), config.cache !== undefined];
+    const served = withAppLinks(namespaces, config.appLinks);
     const frontDoor = new FrontDoor(this, 'FrontDoor', {
       deployment,
       edge,
       domain,
-      namespaces,
+      namespaces: served,
       waf,
       hasCache,
       apiHosts,
@@ -56,8 +57,8 @@ export class EdgeStack extends Stack {
     const record = deploymentRecord(this, 'Deployment', deployment, [...ownNames, distributionDomainName], namespaces);
     // The record says that every function has this slot map, so it waits for the edge function to have it too.
     record.node.addDependency(this.distribution);
-    const named = withNames(namespaces);
-    if (named.length > 0) record.node.addDependency(purgeOnMove(this, 'Moves', deployment, this.distribution, named));
+    const cached = { deployment, distribution: this.distribution, namespaces: served, routing: edge.routing };
+    record.node.addDependency(purgeOnDeploy(this, 'Moves', cached));
 
     if (monitoring) {
       const watches = [...edgeWatches(deployment, distributionId), ...purgeWatches(deployment)];

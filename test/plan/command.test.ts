@@ -19,6 +19,7 @@ test('every option reaches the model, and one that is left out keeps the value o
   expect(changed.json.workload).toEqual({
     ...{ links: 2e6, redirectsPerDay: 1e5, newLinksPerDay: 1500, editsPerDay: 0, peak: 2.5, skew: 0.9, edgeCaches: 4 },
     ...{ regions: 2, redirectTtl: 600, cache: true, cacheTtl: 86_400, cacheMaxSize: 7, clicks: false, waf: true },
+    routing: true,
   });
   expect(plain.json.workload).toMatchObject({ cache: false, clicks: true, links: 50_000 });
 });

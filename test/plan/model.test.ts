@@ -27,6 +27,7 @@ const workloads = fc.record({
   cache: fc.boolean(),
   cacheTtl: fc.constantFrom(1, 3600, 86_400),
   cacheMaxSize: fc.constantFrom(1, 5000),
+  routing: fc.boolean(),
   clicks: fc.boolean(),
   waf: fc.boolean(),
 });
@@ -43,6 +44,7 @@ test('a bill with no cache hits matches one worked out by hand', () => {
   const { costs } = design({ ...load, redirectTtl: 0, cache: false, edgeCaches: 1 });
   const expected = {
     'CloudFront requests': 73 + 7.3,
+    'Viewer function': 73 * 0.1,
     'Lambda@Edge requests': 73 * 0.6,
     'Lambda@Edge time': 73e6 * 0.008 * 0.25 * 0.00005001,
     'Link reads': 73 * 0.125,

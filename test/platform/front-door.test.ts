@@ -9,9 +9,13 @@ const redirects = {
   unknown: 'https://example.com/unknown?from=short',
   gone: 'https://example.com/gone',
 };
+const apple = { applinks: { details: [{ appIDs: ['TEAM.com.example.café'] }] } };
+const android = [{ target: { package_name: 'com.example.app' } }];
 const settings = {
   cache: false,
-  domain: { names: ['go.example.com', 'example.net'], certificate: { certificateArn } },
+  domain: { names: ['go.example.com', 'example.net'], certificate: { certificateArn }, appLinks: { apple } },
+  // As an editor on Windows saves it.
+  namespaces: [{ id: 'b', names: ['b.example.com'], appLinks: { android: `\uFEFF${JSON.stringify(android)}\r\n` } }],
   redirects,
   waf: { visitsPerFiveMinutes: VISITS },
 };
@@ -36,6 +40,29 @@ describe("with a team's own names", () => {
     expect(resources.filter(({ Type }) => /Certificate|Route53/.test(Type))).toEqual([]);
     const { DistributionConfig } = resources.find(({ Type }) => Type === 'AWS::CloudFront::Distribution').Properties;
     expect(DistributionConfig.ViewerCertificate.AcmCertificateArn).toBe(certificateArn);
+  });
+});
+
+describe('app links', () => {
+  test.each([
+    ['example.net', 'apple-app-site-association', apple, 'assetlinks.json'],
+    ['b.example.com', 'assetlinks.json', android, 'apple-app-site-association'],
+  ])('%s serves its %s as JSON, and no file of another namespace', async (host, name, file, other) => {
+    const { status, headers, text } = await stack.get(`/.well-known/${name}`, { headers: { host } });
+    expect([status, headers['content-type'], JSON.parse(text)]).toEqual([200, 'application/json', file]);
+    expect((await stack.get(`/.well-known/${other}`, { headers: { host } })).status).toBe(404);
+  });
+
+  test('are in no template, so the deployment record has none', async () => {
+    expect(JSON.stringify(resourcesOf(await synthesise(settings)))).not.toContain('com.example');
+  });
+
+  test.each([
+    [{ apple: './apple.json' }, 'domain.appLinks.apple is "./apple.json": give the file\'s JSON'],
+    [{ android: '{}' }, 'assetlinks.json holds a JSON array'],
+    [{ apple: { pad: 'é'.repeat(64_000) } }, 'The size of domain.appLinks.apple, in bytes, is 128010'],
+  ])('a wrong file is refused: %#', async (appLinks, message) => {
+    await expect(synthesise({ domain: { ...settings.domain, appLinks } })).rejects.toThrow(message);
   });
 });
 

@@ -35,6 +35,7 @@ const STATEFUL = /DynamoDB|Secret$|BackupVault|Bucket$|Queue$|Topic$|Distributio
 const DEFAULTS = {};
 const zones = (...letters) => ({ cache: { availabilityZones: letters.map((letter) => HOME + letter) } });
 const page = 'https://example.com/';
+const appLinks = { apple: { applinks: {} }, android: [] };
 const namespaces = (...list) => ({
   domain: { names: ['a.example.com'], hostedZones: [{ zoneName: 'example.com', hostedZoneId: 'Z1' }] },
   namespaces: list,
@@ -57,12 +58,14 @@ const REVERSIBLE = {
       rateLimit: { perMinute: 60, includeAdmins: true },
       allowedHosts: ['example.com'],
       deniedHosts: ['bad.example.com'],
+      allowedSchemes: ['mailto'],
       corsOrigins: ['https://app.example.com'],
       redirects: { root: page, unknown: page, gone: page },
       analytics: { logRetention: Duration.days(7) },
       backup: { retention: Duration.days(7), copyTo: { backupVaultArn: arn('backup', US, 'backup-vault:copies') } },
     },
   ],
+  routing: [{ routing: false }],
   console: [{ console: false }],
   domain: [
     { domain: { names: ['a.example.com'], hostedZones: [{ zoneName: 'example.com', hostedZoneId: 'Z1' }] } },
@@ -72,13 +75,15 @@ const REVERSIBLE = {
         hostedZones: [{ zoneName: 'example.com', hostedZoneId: 'Z2' }],
       },
     },
-    { domain: { names: ['a.example.com'], certificate: { certificateArn: arn('acm', US, 'certificate/1') } } },
+    {
+      domain: { names: ['a.example.com'], certificate: { certificateArn: arn('acm', US, 'certificate/1') }, appLinks },
+    },
   ],
   namespaces: [
     namespaces({ id: 'b', names: ['b.example.com'] }),
     namespaces(
       { id: 'b', names: ['c.example.com'] },
-      { id: 'go', names: ['b.example.com'], foldCase: true, owners: ['it'], redirects: { root: page } },
+      { id: 'go', names: ['b.example.com'], foldCase: true, owners: ['it'], redirects: { root: page }, appLinks },
     ),
   ],
   waf: [{ waf: { visitsPerFiveMinutes: 100 } }, { waf: { webAclArn: arn('wafv2', US, 'global/webacl/a/1') } }],
@@ -228,6 +233,12 @@ describe.each(readdirSync(fixtures).filter((name) => name.startsWith('templates-
       if (!RELEASED[name].vpcs) expect(idsOf(upgraded, /Cache$/)).toEqual(idsOf(before, /Cache$/));
     },
   );
+
+  test('empties the cache, whose redirects have no rules', async () => {
+    const purges = (ledger) => idsOf(ledger, /Custom::Purge/).length;
+    const before = await deployed(released.bare);
+    expect([purges(before), purges(await deploy(before, RELEASED.bare))]).toEqual([0, 1]);
+  });
 
   test('is not blocked by what earlier deploys left behind', async () => {
     const ledger = await deployed(released.twoRegions, released.withoutCache, released.bare);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { ROUTING_HEADER } from '../../core/routing/choose';
 import { resourcesOf, synthesise, tampered } from '../support/assembly';
 import { useStack } from '../support/stack';
 
@@ -22,7 +23,7 @@ async function withCode(old, replacement) {
   );
 }
 
-describe('a deploy', () => {
+describe('the front door', () => {
   const stack = useStack(SETTINGS);
   let code: string;
   const visit = async () => (await stack.visit(code, fromGermany)).headers;
@@ -34,17 +35,20 @@ describe('a deploy', () => {
     ['does not load', 'function handler(', 'function handler((', 'a plain link. SyntaxError'],
     ['uses what the runtime lacks', '.includes(value)', '.flat().includes(value)', 'Routing failed: TypeError'],
     ['shows the rules', 'delete headers[ROUTING_HEADER];', '', "showed the link's rules"],
-  ])('fails if the viewer function %s, and the old one serves all along', async (_, old, replacement, reason) => {
-    const broken = await withCode(old, replacement);
-    let isDeploying = true;
-    const failure = expect(stack.cloud.deploy(broken).finally(() => (isDeploying = false))).rejects.toThrow(reason);
-    const seen = new Set();
-    while (isDeploying) seen.add((await visit()).location);
-    await failure;
-    expect([...seen.add((await visit()).location)]).toEqual([GERMAN]);
-  });
+  ])(
+    'a deploy fails if the viewer function %s, and the old one serves all along',
+    async (_, old, replacement, reason) => {
+      const broken = await withCode(old, replacement);
+      let isDeploying = true;
+      const failure = expect(stack.cloud.deploy(broken).finally(() => (isDeploying = false))).rejects.toThrow(reason);
+      const seen = new Set();
+      while (isDeploying) seen.add((await visit()).location);
+      await failure;
+      expect([...seen.add((await visit()).location)]).toEqual([GERMAN]);
+    },
+  );
 
-  test('puts a viewer function that passes to work on what is cached', async () => {
+  test('a deploy puts a viewer function that passes to work on what is cached', async () => {
     await visit();
     await stack.cloud.deploy(await withCode('"no-store"', '"no-store, private"'));
     expect(await visit()).toMatchObject({
@@ -52,5 +56,25 @@ describe('a deploy', () => {
       'cache-control': 'no-store, private',
       'x-cache': 'Hit from cloudfront',
     });
+  });
+
+  test('a deploy that switches routing shows no rules meanwhile, and leaves no answer of the other kind', async () => {
+    await visit();
+    const meanwhile = [];
+    const pace = async (name) => name.startsWith('ELOCAL') && meanwhile.push(await visit());
+    await stack.cloud.deploy(await synthesise({ ...SETTINGS, routing: false }), { pace });
+    expect(meanwhile).toContainEqual(expect.objectContaining({ location: SITE, 'x-cache': 'Hit from cloudfront' }));
+    expect(meanwhile.filter((headers) => ROUTING_HEADER in headers)).toEqual([]);
+    expect(await visit()).toMatchObject({ location: SITE, 'x-cache': 'Miss from cloudfront' });
+
+    await stack.cloud.deploy(await synthesise(SETTINGS));
+    expect((await visit()).location).toBe(GERMAN);
+  });
+
+  test('lets no two visitors share the answer to a one-time link, and a HEAD does not use it', async () => {
+    const { short_code } = await stack.create(SITE, { max_clicks: 1 });
+    expect((await stack.visit(short_code, { method: 'HEAD' })).status).toBe(200);
+    const visits = await Promise.all(Array.from({ length: 5 }, () => stack.visit(short_code)));
+    expect(visits.map(({ status }) => status).sort()).toEqual([302, 410, 410, 410, 410]);
   });
 });

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { isStatsWrite, line } from '../clicks/support';
 import { synthesise, withQuickPurges } from '../support/assembly';
+import { send } from '../support/http';
 import { eventually } from '../support/pace';
 import { aliasIn, EU, SECOND_PAUSED, TWO_REGIONS, US } from '../support/regions';
 import { describeWithValkey, is, useStack } from '../support/stack';
@@ -38,6 +39,19 @@ async function useVisits(stack, region) {
   stack.heal();
 }
 
+/** A link with a password and a click limit in each region's slot, so that each gate function decides a visit. */
+async function useGates(stack) {
+  for (const { slot } of TWO_REGIONS.regions) {
+    const fields = { alias: aliasIn(slot), password: 'open sesame', max_clicks: 1 };
+    const { short_code } = await stack.create('https://example.org/', fields);
+    await stack.visit(short_code);
+    expect((await send(stack.cloud.url, 'POST', `/${short_code}`, { body: 'password=open+sesame' })).status).toBe(302);
+    for (const region of [US, EU]) await stack.call('GET', `/urls/${short_code}`, undefined, { region });
+  }
+  await stack.cloud.replication.drained();
+  for (const region of [US, EU]) await stack.pages('', { region });
+}
+
 /** Each region asks for a purge, retries a refresh that failed, and reports a row that it cannot read. */
 async function useChanges(stack) {
   const { short_code } = await stack.create('https://example.org/');
@@ -72,6 +86,7 @@ async function useEverything(stack) {
   }
   await stack.get('/robots.txt', { from: CAPE_TOWN });
   await stack.get('/_/health', { from: MILAN });
+  await useGates(stack);
   await useClicks(stack);
   await useChanges(stack);
 }

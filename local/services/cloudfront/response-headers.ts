@@ -15,13 +15,15 @@ interface Setting {
 export interface HeadersPolicyProperties {
   ResponseHeadersPolicyConfig: {
     SecurityHeadersConfig?: Record<string, Setting>;
+    RemoveHeadersConfig?: { Items: { Header: string }[] };
     CustomHeadersConfig?: { Items: { Header: string; Value: string; Override: boolean }[] };
   };
 }
 
 interface Header {
   name: string;
-  value: string;
+  /** Absent for a header that is removed. */
+  value?: string;
   override: boolean;
 }
 
@@ -36,13 +38,13 @@ const SECURITY_HEADERS: Record<string, (setting: Setting) => [string, string | u
   ],
 };
 
-/** What a behaviour's response headers policy adds. */
+/** What a behaviour's response headers policy removes and adds. */
 export function policyHeadersOf(id: string | undefined, inventory: Inventory): Header[] {
   if (!id) return [];
   const policy = inventory.find<HeadersPolicyProperties>('AWS::CloudFront::ResponseHeadersPolicy', id);
   if (!policy) throw new NotModelledError(`The managed response headers policy ${id}`);
   const config = policy.properties.ResponseHeadersPolicyConfig;
-  refuseProperties(config, ['CorsConfig', 'RemoveHeadersConfig', 'ServerTimingHeadersConfig']);
+  refuseProperties(config, ['CorsConfig', 'ServerTimingHeadersConfig']);
   const security = Object.entries(config.SecurityHeadersConfig ?? {}).map(([kind, setting]) => {
     const [name, value] = SECURITY_HEADERS[kind]?.(setting) ?? [];
     if (!name || !value) throw new NotModelledError(`The security header ${kind}`);
@@ -53,12 +55,19 @@ export function policyHeadersOf(id: string | undefined, inventory: Inventory): H
     value: Value,
     override: Override,
   }));
-  return [...security, ...custom];
+  const removed = (config.RemoveHeadersConfig?.Items ?? []).map(({ Header }) => ({
+    name: Header.toLowerCase(),
+    override: true,
+  }));
+  return [...removed, ...security, ...custom];
 }
 
-/** They are added on the way to the viewer, so a cached answer gets those of the policy as it is now. */
-export function withHeaders(response: HttpResponse, added: Header[]): HttpResponse {
+/** They are changed on the way to the viewer, so a cached answer gets those of the policy as it is now. */
+export function withHeaders(response: HttpResponse, changes: Header[]): HttpResponse {
   const headers = { ...response.headers };
-  for (const { name, value, override } of added) if (override || !(name in headers)) headers[name] = value;
+  for (const { name, value, override } of changes) {
+    if (value === undefined) delete headers[name];
+    else if (override || !(name in headers)) headers[name] = value;
+  }
   return { ...response, headers };
 }

@@ -49,7 +49,7 @@ function toOriginRequest(origin: Origin, forwarding: Forwarding, request: HttpRe
     .filter(([name]) => forwarding.header(name))
     .filter(([name]) => !Object.hasOwn(customHeaders, name));
   const headers = {
-    'user-agent': 'Amazon CloudFront',
+    ...(!forwarding.header('user-agent') && { 'user-agent': 'Amazon CloudFront' }),
     ...Object.fromEntries(forwarded),
     ...(!forwarding.header('host') && { host: domain }),
     via: '1.1 local.cloudfront.net (CloudFront)',
