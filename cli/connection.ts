@@ -14,7 +14,7 @@ export interface ApiFlags extends Flags {
   readonly retries: number;
 }
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/i;
+export const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/i;
 
 /** A shorter wait passes unnoticed, and a longer one would look like a hang. */
 const NOTICEABLE_MS = 3000;

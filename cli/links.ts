@@ -6,6 +6,7 @@ import type { Domains } from './domains';
 import { argumentFor } from './link-argument';
 import type { Columns } from './listing';
 import { printJson } from './output';
+import { describeRule } from './routing/describe';
 import { Table } from './table';
 import { printable } from './terminal';
 import { shownTime } from './time';
@@ -35,25 +36,28 @@ export const linkColumns = (nameOf: (link: Link) => string): Columns<Link> => ({
   ],
 });
 
-/** The label and the text of each line of `showLink`. A line with no text is left out. */
-function linesOf(link: Link): Record<keyof Link, [label: string, text: string | null] | 'not shown'> {
+type Line = [label: string, ...texts: (string | null)[]];
+
+/** The label and the texts of each field in `showLink`. One with no text, as from an earlier release, is left out. */
+function linesOf(link: Link): Record<keyof Link, Line | 'not shown'> {
+  const forwarded = [link.forward_path && 'the rest of the path', link.forward_query && 'the query'];
   return {
     short_code: 'not shown',
     short_url: ['Short URL', link.short_url],
     original_url: ['Target', link.original_url],
     domain: 'not shown',
-    forward_path: ['Forwards', link.forward_path ? 'the rest of the path' : null],
-    forward_query: ['Query', link.forward_query ? 'forwarded' : null],
-    rules: ['Rules', link.rules?.length ? JSON.stringify(link.rules) : null],
-    starts_at: ['Starts', link.starts_at && shownTime(link.starts_at)],
+    rules: ['Rules', ...(link.rules ?? []).map(describeRule)],
+    forward_path: ['Forwards', forwarded.filter(Boolean).join(' and ')],
+    forward_query: 'not shown',
     fallback_url: ['Fall-back', link.fallback_url],
-    has_password: ['Password', link.has_password ? 'set' : null],
-    max_clicks: ['Clicks used', link.max_clicks ? `${link.used_clicks} of ${link.max_clicks}` : null],
+    has_password: ['Password', link.has_password ? 'required' : null],
+    max_clicks: ['Click limit', link.max_clicks ? `${link.used_clicks} of ${link.max_clicks} used` : null],
     used_clicks: 'not shown',
     status: ['Status', link.status],
     disabled: 'not shown',
     title: ['Title', link.title],
     tags: ['Tags', link.tags.join(', ')],
+    starts_at: ['Starts', link.starts_at && shownTime(link.starts_at)],
     expires_at: ['Expires', shownTime(link.expires_at)],
     created_at: ['Created', shownTime(link.created_at)],
     updated_at: ['Changed', link.updated_at === link.created_at ? null : shownTime(link.updated_at)],
@@ -66,5 +70,7 @@ function linesOf(link: Link): Record<keyof Link, [label: string, text: string | 
 export function showLink(link: Link, { json }: Flags): Promise<void> {
   if (json) return printJson(link);
   const lines = Object.values(linesOf(link)).filter((line) => line !== 'not shown');
-  return new Table().add(lines.flatMap(([label, text]) => (text ? [[label, text]] : [])));
+  const rowsOf = ([label, ...texts]: Line) =>
+    texts.flatMap((text, at) => (text ? [[at === 0 ? label : '', text]] : []));
+  return new Table().add(lines.flatMap(rowsOf));
 }

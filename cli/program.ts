@@ -14,6 +14,7 @@ import { keysCommand } from './commands/keys';
 import { listCommand } from './commands/list';
 import { planCommand } from './commands/plan';
 import { qrCommand } from './commands/qr';
+import { resolveCommand } from './commands/resolve';
 import { smokeCommand } from './commands/smoke';
 import { statsCommand } from './commands/stats';
 
@@ -24,6 +25,7 @@ const COMMANDS: readonly (() => Command)[] = [
   getCommand,
   listCommand,
   editCommand,
+  resolveCommand,
   disableCommand,
   enableCommand,
   deleteCommand,

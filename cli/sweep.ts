@@ -21,9 +21,15 @@ export interface SweepFlags extends DomainFlags {
 
 const WIDTH = 8;
 
+/** Every web host to which a link can send a visitor. What follows an app's scheme is no host. */
+function hostsOf({ original_url, fallback_url, rules = [] }: Link): string[] {
+  const urls = [original_url, fallback_url ?? '', ...rules.map(({ url }) => url)];
+  return urls.filter((url) => /^https?:/i.test(url)).map(hostOf);
+}
+
 /** The API's search would miss a host that was typed in another spelling, so each target is parsed here. */
 function isChosen(link: Link, { host, key }: SweepFlags): boolean {
-  return (!key || link.key_id === key) && (!host || isWithin(hostOf(link.original_url), host));
+  return (!key || link.key_id === key) && (!host || hostsOf(link).some((each) => isWithin(each, host)));
 }
 
 /** Blocks or unblocks every link that the flags choose, and lists those that it changed. */

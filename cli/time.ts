@@ -6,6 +6,7 @@ const DAY = /^\d{4}-\d\d-\d\d$/;
 const FORMS = 'Give a span (90s, 30m, 12h, 7d, 2w, 1y), a date (2030-01-31) or a time (2030-01-31T09:00:00Z).';
 
 export const EXPIRES_HELP = 'a span such as 7d, a date (its last second, in UTC) or a time with a zone';
+export const START_HELP = 'a span from now such as 2h, a date (its first second, in UTC) or a time with a zone';
 
 function timeOf(typed: string, direction: 1 | -1, timeOfDay: string): string {
   const [, count, unit = ''] = /^(\d{1,6})([smhdwy])$/.exec(typed) ?? [];
@@ -25,6 +26,8 @@ function timeOf(typed: string, direction: 1 | -1, timeOfDay: string): string {
 export const parseExpires = (typed: string): string => (typed === 'never' ? typed : timeOf(typed, 1, '23:59:59'));
 
 export const expiryOf = (parsed?: string): string | null | undefined => (parsed === 'never' ? null : parsed);
+
+export const parseStart = (typed: string): string => timeOf(typed, 1, '00:00:00');
 
 /** A time in the past: a span counts back from now, and a date is its first second in UTC. */
 export const parseSince = (typed: string): string => timeOf(typed, -1, '00:00:00');

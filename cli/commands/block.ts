@@ -29,7 +29,7 @@ function withChoice(command: Command, blocked: boolean): Command {
   return command
     .argument('[link...]', LINK_ARGUMENT)
     .addOption(domainOption('the domain that a code is on; with --host, --key or --owner, the only one to look at'))
-    .option('--host <host>', 'every link that points at this host or its subdomains', hostName)
+    .option('--host <host>', 'every link with a target, rule or fall-back on this host or its subdomains', hostName)
     .option('--key <id>', 'every link that this key made', (typed) => keyIdOf(typed) ?? typed)
     .option('--owner <name>', 'every link of this owner')
     .option('--since <when>', 'look only at links made since then, such as 7d or a date', parseSince)

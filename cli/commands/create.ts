@@ -3,12 +3,12 @@ import { MAX_GENERATED_LENGTH, STRATEGIES, type Strategy } from '../../core/link
 import { apiCommand, connect } from '../connection';
 import { type DomainFlags, Domains, domainOption } from '../domains';
 import { show } from '../output';
+import { type RoutingFlags, routingFields, withRoutingOptions } from '../routing/options';
 import { EXPIRES_HELP, expiryOf, parseExpires } from '../time';
 import { headerText, repeated, wholeNumber } from '../values';
 
-interface CreateFlags extends DomainFlags {
+interface CreateFlags extends DomainFlags, RoutingFlags {
   alias?: string;
-  forwardPath?: boolean;
   expires?: string;
   title?: string;
   tag?: string[];
@@ -22,29 +22,28 @@ async function create(original_url: string, flags: CreateFlags): Promise<void> {
   const request = { original_url, alias, expires_at: expiryOf(expires), title, tags, strategy, length };
   const client = connect(flags);
   const domain = await new Domains(client).chosen(flags.domain);
-  const link = await client.createUrl(
-    { ...request, domain, forward_path: flags.forwardPath || undefined },
-    { idempotencyKey },
-  );
+  // What is off is left out, since an earlier release would refuse the field.
+  const routing = Object.entries(await routingFields(flags)).filter(([, value]) => value !== false && value !== null);
+  const link = await client.createUrl({ ...request, ...Object.fromEntries(routing), domain }, { idempotencyKey });
   await show(flags, link, [link.short_url]);
 }
 
 export function createCommand(): Command {
-  return apiCommand('create', 'Shorten a URL, and print the short one', [
+  const command = apiCommand('create', 'Shorten a URL, and print the short one', [
     'shortstack create https://example.com/a/long/path',
     'shortstack create https://example.com/sale --alias sale --expires 7d --tag spring',
     "shortstack create 'https://jira.example.com/browse/{*}' --alias jira --forward-path --domain go.example.com",
+    'shortstack create https://example.com/app --rules rules.json --forward-query',
+    'shortstack create https://example.com/report --password --max-clicks 1',
   ])
     .argument('<url>', 'the target')
     .option('--alias <code>', 'the code to use, in place of a generated one')
     .addOption(domainOption('the domain to make it on (default: the default domain)'))
-    .option('--forward-path', 'let /CODE/REST open it too, with REST after its path or in place of {*}')
-    .option('--no-forward-path', 'let only /CODE open it (default)')
     .option('--expires <when>', EXPIRES_HELP, parseExpires)
     .option('--title <text>', 'a title to find it by')
     .option('--tag <tag>', 'a tag; may be repeated', repeated)
     .addOption(new Option('--strategy <name>', 'how to make the code').choices(STRATEGIES))
     .option('--length <number>', "a hash or random code's length", wholeNumber(1, MAX_GENERATED_LENGTH))
-    .option('--idempotency-key <text>', 'makes the same command give the same link for 24 hours', headerText)
-    .action(create);
+    .option('--idempotency-key <text>', 'makes the same command give the same link for 24 hours', headerText);
+  return withRoutingOptions(command).action(create);
 }

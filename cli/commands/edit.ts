@@ -8,12 +8,12 @@ import { type DomainFlags, domainOption } from '../domains';
 import { CliError } from '../exit';
 import { LINK_ARGUMENT, LinkArguments, type LinkName } from '../link-argument';
 import { showLink } from '../links';
+import { type RoutingFlags, routingFields, withRoutingOptions } from '../routing/options';
 import { EXPIRES_HELP, expiryOf, parseExpires } from '../time';
 import { repeated } from '../values';
 
-interface EditFlags extends DomainFlags {
+interface EditFlags extends DomainFlags, RoutingFlags {
   target?: string;
-  forwardPath?: boolean;
   title?: string;
   expires?: string;
   tag?: string[];
@@ -40,10 +40,11 @@ function retag(
 }
 
 async function edit(typed: string, flags: EditFlags): Promise<void> {
+  const client = connect(flags);
   const tags = flags.clearTags ? null : flags.tag;
   const fields = {
     original_url: flags.target,
-    forward_path: flags.forwardPath,
+    ...(await routingFields(flags)),
     title: flags.title,
     expires_at: expiryOf(flags.expires),
     tags,
@@ -52,7 +53,6 @@ async function edit(typed: string, flags: EditFlags): Promise<void> {
   if (!retags && Object.values(fields).every((value) => value === undefined)) {
     throw new CliError('Say what to change, such as --target URL. See "shortstack edit --help".');
   }
-  const client = connect(flags);
   const name = await new LinkArguments(client, flags).read(typed);
   const edited = retags
     ? retag(client, name, fields, flags)
@@ -62,19 +62,18 @@ async function edit(typed: string, flags: EditFlags): Promise<void> {
 
 export function editCommand(): Command {
   const relative = ['addTag', 'removeTag'];
-  return apiCommand('edit', 'Change a link; visitors see it within 60 s', [
+  const command = apiCommand('edit', 'Change a link; visitors see it within 60 s', [
     'shortstack edit sale --target https://example.com/summer --expires never',
+    'shortstack edit sale --rules rules.json --no-password',
   ])
     .argument('<link>', LINK_ARGUMENT)
     .addOption(domainOption())
     .option('--target <url>', 'where it leads')
-    .option('--forward-path', 'let /CODE/REST open it too, with REST after its path or in place of {*}')
-    .option('--no-forward-path', 'let only /CODE open it')
     .option('--title <text>', 'its title; "" clears it')
     .option('--expires <when>', `"never", ${EXPIRES_HELP}`, parseExpires)
     .addOption(new Option('--tag <tag>', 'replace all tags; may be repeated').argParser(repeated).conflicts(relative))
     .option('--add-tag <tag>', 'add a tag; may be repeated', repeated)
     .option('--remove-tag <tag>', 'remove a tag; may be repeated', repeated)
-    .addOption(new Option('--clear-tags', 'remove all tags').conflicts(['tag', ...relative]))
-    .action(edit);
+    .addOption(new Option('--clear-tags', 'remove all tags').conflicts(['tag', ...relative]));
+  return withRoutingOptions(command).action(edit);
 }

@@ -48,6 +48,9 @@ async function stats(typed: string, { from, to, top, ...flags }: StatsFlags): Pr
   for (const name of ['country', 'referrer', 'device', 'browser'] as const) {
     await printBreakdown(name.toUpperCase(), counts[`by_${name}`].slice(0, top), counts[`by_${name}`]);
   }
+  // An earlier release gives none, and a link that never had rules has only the default.
+  const byRule = counts.by_rule ?? [];
+  if (byRule.some(({ key }) => key !== '(default)')) await printBreakdown('RULE', byRule.slice(0, top), byRule);
 }
 
 export function statsCommand(): Command {

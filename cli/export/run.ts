@@ -1,4 +1,5 @@
 import { LIMITS } from '../../core/api/limits';
+import type { Link } from '../../core/api/schemas';
 import { connect } from '../connection';
 import { counted } from '../counted';
 import { type DomainFlags, Domains, domainFilter } from '../domains';
@@ -22,25 +23,35 @@ function formatOf({ format, output = '', json }: ExportFlags): 'csv' | 'jsonl' {
   return json || /\.(jsonl?|ndjson)$/i.test(output) ? 'jsonl' : 'csv';
 }
 
+/** A password cannot be exported, so whatever reads the file must not serve its link. */
+function closed(link: Link): Link {
+  if (!link.has_password) return link;
+  return { ...link, disabled: true, status: link.status === 'blocked' ? 'blocked' : 'disabled' };
+}
+
 export async function exportLinks(flags: ExportFlags): Promise<void> {
   const output = flags.output === '-' ? undefined : flags.output;
   const client = connect(flags);
   const domain = await domainFilter(new Domains(client), flags);
   const pages = pagesOf(client, { domain, tag: flags.tag, created_by: flags.owner, limit: LIMITS.page });
   const isCsv = formatOf(flags) === 'csv';
-  let exported = 0;
+  let [exported, withPassword] = [0, 0];
 
   async function* texts(): AsyncGenerator<string> {
     // It waits for the first page, so that a refused export prints nothing.
     let header = isCsv ? `${flags.bom ? '\ufeff' : ''}${csvText([LINK_COLUMNS])}` : '';
-    for await (const links of pages) {
+    for await (const page of pages) {
+      const links = page.map(closed);
       yield header +
         (isCsv
           ? csvText(links.map(linkCells), !output && process.stdout.isTTY)
           : links.map((link) => `${printableJson(link)}\n`).join(''));
       header = '';
       exported += links.length;
+      withPassword += links.filter(({ has_password }) => has_password).length;
     }
+    if (withPassword === 0) return;
+    note(`note: Passwords are not exported, so the export has ${counted(withPassword, 'link')} with one as disabled.`);
   }
 
   if (output) {

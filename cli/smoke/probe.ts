@@ -12,7 +12,7 @@ export interface Seen {
   readonly sentAt: number;
 }
 
-interface Ask {
+export interface Ask {
   readonly method?: 'GET' | 'HEAD' | 'POST';
   readonly headers?: Record<string, string>;
   /** The name to ask for at the given address, so that it needs no DNS. Node also checks the certificate against it. */

@@ -8,6 +8,7 @@ import { finishWithoutReader, note, show } from '../output';
 import { ApiChecks, type Endpoint } from './api-checks';
 import { Checklist } from './checklist';
 import { Probe } from './probe';
+import { RoutingChecks } from './routing-checks';
 import { TestLinks } from './test-links';
 import { VisitChecks } from './visit-checks';
 
@@ -48,11 +49,17 @@ async function runChecks(flags: SmokeFlags, list: Checklist, probe: Probe, links
   try {
     if (!(await list.run('redirect', () => visits.redirects(first)))) return;
     await list.run('unknown', () => visits.unknown());
-    await list.run('cache', () => visits.cacheHit(first));
+    const isCached = await list.run('cache', () => visits.cacheHit(first));
     await list.run('headers', () => visits.securityHeaders());
     await list.run('if-match', () => api.ifMatch(main));
     await list.run('domains', () => visits.ownLinks());
     await list.run('forward', () => visits.forwardedPath());
+    const routing = new RoutingChecks(origin, domains, probe, links, { isSupported: 'rules' in first, isCached });
+    const byVisitor = async (): Promise<void> => {
+      for (const name of ['rules', 'query', 'country', 'password'] as const)
+        await list.run(name, () => routing[name]());
+      await list.run('one-time', () => routing.oneTime());
+    };
     const regions = async (): Promise<void> => {
       const made: Link[] = [];
       await list.run('slots', () => api.slots(visits, made));
@@ -63,6 +70,7 @@ async function runChecks(flags: SmokeFlags, list: Checklist, probe: Probe, links
       list.run('expiry', () => visits.expiry()),
       list.run('edit', () => visits.edit(first)),
       list.run('delete', () => visits.takedown()),
+      byVisitor(),
       regions(),
     ]);
   } finally {

@@ -8,7 +8,7 @@ import { describe, oneConnection, type Probe, type Seen } from './probe';
 import type { TestLinks } from './test-links';
 
 const EXPIRES_AFTER_MS = 12_000;
-const TRIES_FOR_A_HIT = 20;
+export const TRIES_FOR_A_HIT = 20;
 
 /** One right answer proves little, since another of CloudFront's hosts may still hold the old one. */
 const CONFIRMATIONS = 10;
@@ -20,13 +20,14 @@ const SECURITY_HEADERS = {
   'content-security-policy': /default-src 'none'/,
 };
 
-const leadsTo = (target: string) => (seen: Seen) => seen.status === 302 && seen.headers.location === target;
+export const leadsTo = (target: string) => (seen: Seen) => seen.status === 302 && seen.headers.location === target;
 
 /** A deployment may send these to a page of its own, with a 307. */
-const isGone = ({ status }: Seen): boolean => status === 410 || status === 307;
+export const isGone = ({ status }: Seen): boolean => status === 410 || status === 307;
 const isUnknown = ({ status }: Seen): boolean => status === 404 || status === 307;
 
-const isHit = ({ headers }: Seen): boolean => /^Hit/.test(String(headers['x-cache'])) || headers.age !== undefined;
+export const isHit = ({ headers }: Seen): boolean =>
+  /^Hit/.test(String(headers['x-cache'])) || headers.age !== undefined;
 
 /** Checks of what visitors get. Each returns a description of what it saw, or throws. */
 export class VisitChecks {

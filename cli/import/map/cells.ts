@@ -2,7 +2,7 @@ import { unguarded } from '../../export/formula';
 import { quoted } from '../notes';
 import type { Row } from '../read/table';
 import type { Columns } from './columns';
-import type { Meaning } from './names';
+import type { Field } from './names';
 import { isNull, RowError, unwrapped } from './values';
 
 /** What the whole file says about how its rows are to be read. */
@@ -18,7 +18,7 @@ export interface Layout {
 }
 
 /** A link redirects just the same without these. */
-const DISPENSABLE: readonly Meaning[] = ['title', 'tags', 'created', 'updated', 'clicks'];
+const DISPENSABLE: readonly Field[] = ['title', 'tags', 'created', 'updated', 'clicks'];
 
 /** One row's cells, by meaning. */
 export class Cells {
@@ -27,7 +27,7 @@ export class Cells {
     readonly layout: Layout,
   ) {}
 
-  text(meaning: Meaning): string {
+  text(meaning: Field): string {
     const { columns, isJson, isExact } = this.layout;
     const cell = this.row.cells[columns[meaning] ?? -1] ?? '';
     if (isExact && (meaning === 'title' || meaning === 'owner')) return isJson ? cell : unguarded(cell);
@@ -35,12 +35,16 @@ export class Cells {
     return isJson || isExact || !isNull(text) ? text : '';
   }
 
-  isNumber(meaning: Meaning): boolean {
+  has(meaning: Field): boolean {
+    return meaning in this.layout.columns;
+  }
+
+  isNumber(meaning: Field): boolean {
     return this.row.numbers?.includes(this.layout.columns[meaning] ?? -1) ?? false;
   }
 
   /** Reads a cell, and names its column and its text if that fails. */
-  read<T>(meaning: Meaning, reader: (text: string) => T): T {
+  read<T>(meaning: Field, reader: (text: string) => T): T {
     const text = this.text(meaning);
     try {
       if (this.layout.isDamaged && text.includes('\ufffd'))

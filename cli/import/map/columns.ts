@@ -2,12 +2,12 @@ import { codeFault } from '../../../core/codes/code';
 import { CliError } from '../../exit';
 import { quoted } from '../notes';
 import type { Body } from './header';
-import { isKnownName, type Meaning, NAMES, normalised, spellingsOf, VAGUE } from './names';
+import { type Field, isKnownName, type Meaning, NAMES, normalised, spellingsOf, VAGUE } from './names';
 import { looksLikeShortUrl, looksLikeUrl } from './urls';
 import { unwrapped } from './values';
 
 /** The position of each meaning's column. */
-export type Columns = Partial<Record<Meaning, number>>;
+export type Columns = Partial<Record<Field, number>>;
 
 interface Column {
   readonly index: number;

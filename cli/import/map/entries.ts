@@ -6,7 +6,7 @@ import type { ReadOptions } from '../options';
 import type { Row } from '../read/table';
 import { NO_DOMAIN, type Place, placesOf } from './addresses';
 import { Cells, type Layout } from './cells';
-import { fieldsOf } from './fields';
+import { fieldsOf, hasPassword } from './fields';
 import type { Body } from './header';
 import { SeenCodes } from './seen';
 import type { Survey } from './survey';
@@ -19,8 +19,9 @@ export interface Wanted {
   readonly request: CreateRequest;
   /** An earlier row gave the same link. */
   readonly isRepeat: boolean;
-  /** Absent if the file does not say. The request leaves out a false one, which an older release would refuse. */
-  readonly forwardsPath?: boolean;
+  /** Each is absent if the file does not say. The request leaves out what is off, which an older release would refuse. */
+  readonly stated: Pick<CreateRequest, 'forward_path' | 'forward_query' | 'rules' | 'fallback_url'>;
+  readonly hadPassword: boolean;
   /** Whether the link that has this code here seems to have come from another domain than this row. */
   isOfAnotherDomain(link: Link): boolean;
 }
@@ -72,16 +73,22 @@ export async function* entriesOf(
 ): AsyncGenerator<Entry> {
   const seen = new SeenCodes();
 
-  function entryOf(row: Row, place: Place, fields: CreateRequest): Entry {
+  function entryOf(cells: Cells, place: Place, fields: CreateRequest): Entry {
+    const { row } = cells;
     const { code } = place;
     const { original_url, created_by, title, tags, expires_at, created_at } = fields;
-    const forward_path = fields.forward_path || undefined;
+    const routing = {
+      forward_path: fields.forward_path || undefined,
+      forward_query: fields.forward_query || undefined,
+      rules: fields.rules?.length ? fields.rules : undefined,
+      fallback_url: fields.fallback_url ?? undefined,
+    };
+    const limits = [expires_at, fields.starts_at, fields.max_clicks];
     const base = { row, oldUrl: oldUrlOf(place) };
     const reason = code === undefined ? undefined : codeProblem(code);
     if (reason) return { ...base, reason };
     if (code === undefined) notes.add('Links with no code get one that is derived from their content.', row.line);
-    const identity =
-      code ?? JSON.stringify([original_url, created_by, title, tags?.toSorted(), expires_at, forward_path]);
+    const identity = code ?? JSON.stringify([original_url, created_by, title, tags?.toSorted(), limits, routing]);
     const earlier = seen.add(namespaces.keyOf(place.domain, identity), original_url, '', row.line);
     if (earlier && !earlier.sameTarget) {
       return { ...base, reason: `The code ${quoted(code ?? '')} is on line ${earlier.line} too, with another target.` };
@@ -95,11 +102,12 @@ export async function* entriesOf(
         ...fields,
         domain,
         alias: code,
-        forward_path,
+        ...routing,
         keep_case: (keepsCase && code !== undefined) || undefined,
       },
       isRepeat: earlier !== undefined,
-      forwardsPath: earlier ? undefined : (fields.forward_path ?? undefined),
+      stated: earlier ? {} : fields,
+      hadPassword: hasPassword(cells),
       isOfAnotherDomain: (link) =>
         leftOut.has({ domain: place.domain, code: link.short_code }, link.original_url) ||
         (needsSameAge && link.created_at !== created_at),
@@ -116,7 +124,7 @@ export async function* entriesOf(
       if (places.length < all.length) notes.add('Links on other domains are left out.', row.line);
       if (places.length === 0) return [];
       const fields = adjusted(fieldsOf(cells, conventions, notes), options);
-      return places.map((place) => entryOf(row, place, fields));
+      return places.map((place) => entryOf(cells, place, fields));
     } catch (error) {
       if (!(error instanceof RowError)) throw error;
       return places.map((place) => ({ row, oldUrl: oldUrlOf(place), reason: error.message }));

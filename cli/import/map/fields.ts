@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../core/api/limits';
 import { Problem } from '../../../core/api/problem';
-import type { CreateRequest } from '../../../core/api/schemas';
+import type { CreateRequest, Rule } from '../../../core/api/schemas';
 import { parseTarget } from '../../../core/links/target';
 import { type Notes, quoted } from '../notes';
 import type { Cells } from './cells';
@@ -19,7 +19,7 @@ const ARCHIVED = /^(archived|hidden)$/i;
 function readTarget(text: string, isExact: boolean): string {
   if (!isExact && /\shttps?:\/\//i.test(text)) throw new RowError('holds more than one URL');
   try {
-    return parseTarget(text).url;
+    return parseTarget(text, { appSchemes: isExact }).url;
   } catch (error) {
     throw error instanceof Problem ? new RowError(error.message.replace(/^original_url |\.$/g, '')) : error;
   }
@@ -38,50 +38,73 @@ function readTags(text: string, separator: string): string[] | undefined {
   return distinct.length > 0 ? distinct : undefined;
 }
 
+/** The API checks each rule. */
+function readRules(text: string): Rule[] {
+  try {
+    const rules: unknown = JSON.parse(text || '[]');
+    if (Array.isArray(rules)) return rules;
+  } catch {}
+  throw new RowError('is not a list of rules in JSON');
+}
+
+export const hasPassword = (cells: Cells): boolean =>
+  !/^(false|no|0)$/i.test(cells.text('password')) && !isNothing(cells.text('password'));
+
 /** A link that did not redirect must not start to, and one that did must not stop. */
-function stateOf(cells: Cells, expiry: string | undefined, note: (message: string) => void): Partial<CreateRequest> {
+function stateOf(cells: Cells, fields: CreateRequest, note: (message: string) => void): Partial<CreateRequest> {
   const status = cells.text('status');
-  const hasExpired = /^expired$/i.test(status);
-  if (![ACTIVE, BLOCKED, DISABLED, ARCHIVED].some((kind) => kind.test(status)) && !hasExpired && !isNothing(status)) {
+  // These statuses follow from a field. A row that has lost the field is disabled instead.
+  const causes = new Map<string, unknown>([['expired', fields.expires_at]]);
+  if (cells.layout.isExact || cells.has('used_clicks')) {
+    causes.set('scheduled', fields.starts_at).set('used_up', fields.used_clicks && fields.max_clicks);
+  }
+  const hasCause = causes.has(status.toLowerCase());
+  if (![ACTIVE, BLOCKED, DISABLED, ARCHIVED].some((kind) => kind.test(status)) && !hasCause && !isNothing(status)) {
     const named = /^\p{L}{1,15}$/u.test(status) ? `The status ${quoted(status)}` : 'A status';
     note(`${named} is unknown, and is taken as active.`);
   }
   if (ARCHIVED.test(status) || cells.read('archived', readFlag)) {
     note('Archived links are imported as active, since archiving only hides a link from lists.');
   }
-  const hasPassword = !/^(false|no|0)$/i.test(cells.text('password')) && !isNothing(cells.text('password'));
-  if (hasPassword) note('Links with a password are imported as disabled, since anyone could open them here.');
+  if (hasPassword(cells)) note('Links with a password are imported as disabled. Give each a new one, then enable it.');
   const disabled =
     DISABLED.test(status) ||
-    (hasExpired && !expiry) ||
-    hasPassword ||
+    (hasCause && !causes.get(status.toLowerCase())) ||
+    hasPassword(cells) ||
     cells.read('disabled', readFlag) ||
     cells.read('enabled', readFlag) === false;
   const blocked = BLOCKED.test(status) || cells.read('blocked', readFlag);
   return { disabled: disabled || undefined, blocked: blocked || undefined };
 }
 
-/** All that a row says of its links, apart from their codes. */
+/** All that a row says of its links, apart from their codes. A field is absent if the row does not say. */
 export function fieldsOf(cells: Cells, conventions: Conventions, notes: Notes): CreateRequest {
   const note = (message: string): void => notes.add(message, cells.row.line);
-  const time = (meaning: 'created' | 'updated' | 'expires'): string | undefined =>
+  const time = (meaning: 'created' | 'updated' | 'expires' | 'starts_at'): string | undefined =>
     cells.read(meaning, (text) => {
       const date = readDate(text, conventions, meaning === 'expires');
       if (date?.zoneless) note('Times with no zone are taken as UTC. See --timezone.');
       return date?.time;
     });
-  const original_url = cells.read('url', (text) => readTarget(text, cells.layout.isExact));
-  const expires_at = time('expires');
-  return {
-    original_url,
+  const target = (text: string): string => readTarget(text, cells.layout.isExact);
+  const fields = {
+    original_url: cells.read('url', target),
     title: cells.read('title', (text) => within(LIMITS.title, text)) || undefined,
     tags: cells.read('tags', (text) => readTags(text, conventions.tagSeparator)),
     forward_path: cells.read('forward', readFlag),
+    forward_query: cells.read('forward_query', readFlag),
+    rules: cells.has('rules') ? cells.read('rules', readRules) : undefined,
+    fallback_url: cells.has('fallback_url')
+      ? cells.read('fallback_url', (text) => (text ? target(text) : null))
+      : undefined,
+    starts_at: time('starts_at'),
+    max_clicks: cells.read('max_clicks', readCount),
+    used_clicks: cells.read('used_clicks', readCount) || undefined,
     created_at: time('created'),
     updated_at: time('updated'),
-    expires_at,
+    expires_at: time('expires'),
     created_by: cells.read('owner', (text) => within(LIMITS.owner, text)) || undefined,
     imported_clicks: cells.read('clicks', readCount) || undefined,
-    ...stateOf(cells, expires_at, note),
   };
+  return { ...fields, ...stateOf(cells, fields, note) };
 }

@@ -6,7 +6,7 @@ import type { Layout } from './cells';
 import { labelOf, matchColumns } from './columns';
 import { type Entry, entriesOf } from './entries';
 import { bodyOf } from './header';
-import { normalised } from './names';
+import { normalised, OWN_COLUMNS } from './names';
 import type { Namespaces } from './namespaces';
 import { survey } from './survey';
 
@@ -34,6 +34,14 @@ function outlineOf(description: string, { columns, labels }: Layout): string[] {
   ];
 }
 
+/** The export must keep its guards even after someone has removed columns from it. */
+function ownColumns(labels: readonly string[], isExact: boolean): [string, number][] {
+  if (!isExact && !['original_url', 'used_clicks'].every((name) => labels.includes(name))) return [];
+  const names = labels.map(normalised);
+  const found = OWN_COLUMNS.map((name): [string, number] => [name, names.indexOf(normalised(name))]);
+  return found.filter(([, column]) => column >= 0);
+}
+
 /** Works out what a file holds, or throws a message that names what is unclear and the option that settles it. */
 export async function readLinks(
   source: Source,
@@ -44,12 +52,13 @@ export async function readLinks(
   const table = await openTable(source, options, notes);
   const body = await bodyOf(table, notes);
   const labels = Array.from({ length: body.width }, (_, index) => labelOf(body, index));
-  const matched = Object.entries(matchColumns(body, options.column));
+  const isExact = OWN_EXPORT.every((name) => labels.map(normalised).includes(name));
+  const matched = [...Object.entries(matchColumns(body, options.column)), ...ownColumns(labels, isExact)];
   const layout: Layout = {
     columns: Object.fromEntries(matched.filter(([meaning]) => options.history !== false || !HISTORY.includes(meaning))),
     labels,
     isJson: table.isJson ?? false,
-    isExact: OWN_EXPORT.every((name) => labels.map(normalised).includes(name)),
+    isExact,
     isDamaged: table.encoding?.isDamaged ?? false,
   };
   const surveyed = await survey(body, layout, options, namespaces, notes);

@@ -40,6 +40,18 @@ export const NAMES = {
 
 export type Meaning = keyof typeof NAMES;
 
+/** Columns that only our own export is known to mean as we do. Elsewhere, `rules` or `max_clicks` may be anything. */
+export const OWN_COLUMNS = [
+  'forward_query',
+  'rules',
+  'starts_at',
+  'fallback_url',
+  'max_clicks',
+  'used_clicks',
+] as const;
+
+export type Field = Meaning | (typeof OWN_COLUMNS)[number];
+
 /** A target in one export, and the short link or its code in another. */
 export const VAGUE = words('url link href uri urls address source from website webaddress weblink lien enlace adresse');
 

@@ -91,7 +91,9 @@ export async function survey(
       await namespaces.learn(domain, notes);
       if (code) (isWanted({ domain }) ? rivals : leftOut).add({ domain, code }, cells.text('url'), row.line);
     }
-    for (const text of (['created', 'updated', 'expires'] as const).map((meaning) => cells.text(meaning))) {
+    for (const text of (['created', 'updated', 'expires', 'starts_at'] as const).map((meaning) =>
+      cells.text(meaning),
+    )) {
       const order = orderOf(text);
       if (order && !examples.has(order)) examples.set(order, `${quoted(text)} on line ${row.line}`);
     }

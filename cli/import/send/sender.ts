@@ -2,13 +2,12 @@ import type { ShortstackClient } from '../../../client/client';
 import { ApiError } from '../../../client/errors';
 import { LIMITS } from '../../../core/api/limits';
 import type { BatchResult, CreateRequest, Link, ProblemBody } from '../../../core/api/schemas';
-import { normalisedUrl } from '../../../core/codes/hash-code';
 import { statusOf } from '../../../core/links/row';
-import { parseTarget } from '../../../core/links/target';
 import { argumentFor } from '../../link-argument';
 import type { Entry, Wanted } from '../map/entries';
 import { quoted } from '../notes';
 import type { ImportFlags } from '../options';
+import { differencesOf } from './difference';
 
 /** Room for what a batch has around its links. */
 const BATCH_BYTES = LIMITS.bodyBytes - 1000;
@@ -18,9 +17,6 @@ export type Outcome =
   | { readonly entry: Entry; readonly result: 'rejected'; readonly reason: string };
 
 const isWanted = (entry: Entry): entry is Wanted => 'request' in entry;
-
-/** Equal for two spellings of one target, such as with and without the slash after the host. */
-export const identityOf = (url: string): string => normalisedUrl({ original_url: parseTarget(url).location });
 
 async function* batchesOf(entries: AsyncIterable<Entry>): AsyncGenerator<Entry[]> {
   let [batch, bytes]: [Entry[], number] = [[], 0];
@@ -83,10 +79,9 @@ export class Sender {
   }
 
   private async settle(entry: Wanted, { status, link, problem }: BatchResult): Promise<Outcome> {
-    const { request, isRepeat, forwardsPath } = entry;
+    const { request, isRepeat } = entry;
     const { dryRun, update, restore } = this.flags;
     const client = this.client as ShortstackClient;
-    const { original_url } = request;
     const domain = request.domain ?? undefined;
     const done = (result: 'created' | 'updated', link: Partial<Link>): Outcome => ({
       entry,
@@ -99,20 +94,17 @@ export class Sender {
       }
       if (!link) throw new ApiError(problem as ProblemBody);
       if (status === 201) return done('created', link);
-      const isSameTarget = identityOf(link.original_url) === identityOf(original_url);
-      const forwardsAlike = forwardsPath === undefined || forwardsPath === Boolean(link.forward_path);
-      if (isSameTarget && forwardsAlike) return { entry, result: 'existing', link };
+      const differences = differencesOf(entry, link);
+      if (differences.length === 0) return { entry, result: 'existing', link };
       const isOthers = entry.isOfAnotherDomain(link);
       if (update && !isOthers) {
-        const change = { original_url, ...(!forwardsAlike && { forward_path: forwardsPath }) };
+        const change = Object.assign({}, ...differences.map((each) => each.change));
         return done(
           'updated',
           dryRun ? { ...link, ...change } : await client.editUrl(link.short_code, change, { domain }),
         );
       }
-      const state = isSameTarget
-        ? `${link.forward_path ? 'forwards' : 'does not forward'} its path`
-        : `leads to ${link.original_url}`;
+      const state = differences.map((each) => each.state).join(' and ');
       const advice = isOthers
         ? "That seems to be another domain's link, which --update leaves alone. See --into."
         : '--update would change that.';

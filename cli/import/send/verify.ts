@@ -1,16 +1,18 @@
 import http from 'node:http';
 import https from 'node:https';
+import type { Link } from '../../../core/api/schemas';
 import { canonicalPath } from '../../../core/codes/code';
 import { normalisedUrl } from '../../../core/codes/hash-code';
 import { withForwardedPath } from '../../../core/links/forward-path';
-import { statusOf } from '../../../core/links/row';
+import { type LinkStatus, statusOf } from '../../../core/links/row';
 import { parseTarget } from '../../../core/links/target';
 import { type ApiFlags, endpointsOf } from '../../connection';
 import type { Domains } from '../../domains';
 import { CliError } from '../../exit';
 import { describe, Probe, type Seen } from '../../smoke/probe';
 import type { Entry, Wanted } from '../map/entries';
-import { identityOf, type Outcome } from './sender';
+import { identityOf } from './difference';
+import type { Outcome } from './sender';
 
 const CONNECTIONS = 16;
 
@@ -18,17 +20,23 @@ const CONNECTIONS = 16;
 const EDIT_MS = 60_000;
 const UNKNOWN_MS = 6000;
 
+interface Expected {
+  readonly status: 200 | 302 | 404 | 410;
+  /** The link's own comes first. Which rule takes a visit depends on where it comes from, so any of theirs is right. */
+  readonly targets: readonly string[];
+}
+
 interface Visit {
   readonly entry: Wanted;
   readonly code: string;
-  readonly target: string;
+  readonly expected: Expected;
   /** Until when a wrong answer may be a cache's old one. */
   readonly retryUntil: number;
 }
 
 export type Mismatch = { readonly entry: Entry; readonly reason: string };
 
-/** Visits each code as a visitor would, and compares the answer with the file. It never follows a redirect. */
+/** Visits each code as a visitor would, and compares the answer with the file. HEAD uses no click of a limit. */
 export class Verifier {
   verified = 0;
   private readonly probe: Probe;
@@ -63,12 +71,11 @@ export class Verifier {
       const isEdit = result === 'updated' || (result === 'existing' && link.updated_at !== entry.request.updated_at);
       const changed = isDryRun && result !== 'existing' ? 0 : Math.min(Date.now(), Date.parse(link.updated_at ?? ''));
       // Waiting is of use only where the stored link is as the file has it.
-      const agrees = (link.status === 'active') === isActive(entry);
+      const agrees = (link.status === 'active') === (stateOf(entry, link) === 'active');
       const retryUntil = Math.max(isEdit ? changed + EDIT_MS : 0, isDryRun ? 0 : Date.now() + UNKNOWN_MS);
-      const { alias, original_url } = entry.request;
-      const target = link.forward_path ? withForwardedPath(parseTarget(original_url).location, '') : original_url;
       // People have the code as the file spells it, even if it is stored in lower case.
-      return { entry, code: alias ?? link.short_code ?? '', target, retryUntil: agrees ? retryUntil : 0 };
+      const code = entry.request.alias ?? link.short_code ?? '';
+      return { entry, code, expected: expectedOf(entry, link), retryUntil: agrees ? retryUntil : 0 };
     });
     return this.visit(visits);
   }
@@ -88,7 +95,7 @@ export class Verifier {
     const queue = visits.values();
     const work = async (): Promise<void> => {
       for (const visit of queue) {
-        const { entry, code, target, retryUntil } = visit;
+        const { entry, code, expected, retryUntil } = visit;
         const host = entry.request.domain ?? this.defaultHost;
         const isLast = Date.now() > retryUntil;
         const seen = await this.probe.ask(this.origin, canonicalPath(code), {
@@ -96,8 +103,8 @@ export class Verifier {
           host,
           agent: this.agent,
         });
-        const right = isActive(entry) ? `302 to ${target}` : '410';
-        if (isRight(seen, visit)) this.verified++;
+        const right = expected.status === 302 ? `302 to ${expected.targets.join(' or ')}` : expected.status;
+        if (isRight(seen, expected)) this.verified++;
         else if (isLast)
           mismatches.push({ entry, reason: `A visit to ${host ?? ''}/${code} gave ${describe(seen)}, not ${right}.` });
         else this.unsettled.push(visit);
@@ -108,13 +115,26 @@ export class Verifier {
   }
 }
 
-function isActive({ request: { blocked, disabled, expires_at } }: Wanted): boolean {
-  const state = { blocked: blocked ?? undefined, disabled: disabled ?? undefined, expires_at: expires_at ?? undefined };
-  return statusOf(state, Date.now()) === 'active';
+/** As the file has it, but for what no file can know: a password that was set here, and clicks that were used here. */
+function stateOf({ request, hadPassword }: Wanted, link: Partial<Link>): LinkStatus {
+  const given = Object.fromEntries(Object.entries(request).filter(([, value]) => value != null));
+  const disabled = hadPassword && link.has_password ? link.disabled : given.disabled === true;
+  const used_clicks = Math.max(request.used_clicks ?? 0, link.used_clicks ?? 0);
+  return statusOf({ ...given, disabled, used_clicks }, Date.now());
 }
 
-function isRight({ status, headers: { location = '' } }: Seen, { entry, target }: Visit): boolean {
-  // A deployment may send visitors of a stopped link to a page of its own, with a 307.
-  if (!isActive(entry)) return status === 410 || status === 307;
-  return status === 302 && normalisedUrl({ original_url: location }) === identityOf(target);
+function expectedOf(entry: Wanted, link: Partial<Link>): Expected {
+  const { original_url, rules, max_clicks } = entry.request;
+  const state = stateOf(entry, link);
+  if (state !== 'active') return { status: state === 'scheduled' ? 404 : 410, targets: [] };
+  if (max_clicks || entry.hadPassword) return { status: 200, targets: [] };
+  const forwarded = (url: string): string => withForwardedPath(parseTarget(url, { appSchemes: true }).location, '');
+  const urls = [original_url, ...(rules ?? []).map(({ url }) => url)];
+  return { status: 302, targets: link.forward_path ? urls.map(forwarded) : urls };
+}
+
+function isRight({ status, headers: { location = '' } }: Seen, expected: Expected): boolean {
+  // A fall-back, or a page of the deployment's own, is a 307.
+  if (expected.status !== 302) return status === expected.status || (status === 307 && expected.status !== 200);
+  return status === 302 && expected.targets.map(identityOf).includes(normalisedUrl({ original_url: location }));
 }

@@ -1,0 +1,44 @@
+import { isIP } from 'node:net';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DEVICES, SYSTEMS } from '../../core/routing/visitor';
+import { apiCommand } from '../connection';
+import { domainOption } from '../domains';
+import { LINK_ARGUMENT } from '../link-argument';
+import type { ResolveFlags } from '../routing/resolve';
+import { parseStart, START_HELP } from '../time';
+
+function country(typed: string): string {
+  if (/^uk$/i.test(typed)) throw new InvalidArgumentError("The United Kingdom's code is GB.");
+  if (/^[a-z]{2}$/i.test(typed)) return typed;
+  throw new InvalidArgumentError('Give a two-letter country code, such as DE.');
+}
+
+function language(typed: string): string {
+  if (/^[a-z]{2,3}([-,;][\w ,;=.*-]+)?$/i.test(typed)) return typed;
+  throw new InvalidArgumentError('Give a language tag, such as de or pt-BR.');
+}
+
+function address(typed: string): string {
+  if (isIP(typed)) return typed;
+  throw new InvalidArgumentError('Give an IPv4 or IPv6 address.');
+}
+
+export function resolveCommand(): Command {
+  return apiCommand('resolve', 'Show where a link would send a visitor, without counting a click', [
+    'shortstack resolve sale --country DE --os ios',
+    "shortstack resolve sale --query 'src=poster' --at 2030-01-31",
+  ])
+    .argument('<link>', LINK_ARGUMENT)
+    .addOption(domainOption())
+    .optionsGroup('The visitor (what is left out is unknown, and meets no condition):')
+    .option('--country <code>', 'such as DE', country)
+    .addOption(new Option('--os <name>', 'the operating system').choices(SYSTEMS))
+    .addOption(new Option('--device <kind>', 'the kind of device').choices(DEVICES))
+    .option('--language <tag>', 'such as de-AT, or an Accept-Language header', language)
+    .option('--query <text>', "such as 'a=1&b=2' (default: that of the short URL)")
+    .option('--path <rest>', 'what follows the code and its slash')
+    .option('--at <when>', `${START_HELP} (default: now)`, parseStart)
+    .option('--user-agent <text>', 'gives the system and the device, and with --ip the A/B variant')
+    .option('--ip <address>', "the visitor's address", address)
+    .action(async (typed: string, flags: ResolveFlags) => (await import('../routing/resolve')).tryLink(typed, flags));
+}

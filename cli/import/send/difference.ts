@@ -1,0 +1,55 @@
+import type { EditRequest, Link, Rule } from '../../../core/api/schemas';
+import { normalisedUrl } from '../../../core/codes/hash-code';
+import { parseTarget } from '../../../core/links/target';
+import { parseRules } from '../../../core/routing/rules';
+import type { Wanted } from '../map/entries';
+
+/** One way in which a link here is not as the file has it. */
+export interface Difference {
+  /** What the link does here, as in "The code … here". */
+  readonly state: string;
+  readonly change: EditRequest;
+}
+
+/** Equal for two spellings of one target, such as with and without the slash after the host. */
+export const identityOf = (url: string): string =>
+  normalisedUrl({ original_url: parseTarget(url, { appSchemes: true }).location });
+
+const spelled = (rules?: readonly Rule[] | null): string => JSON.stringify(parseRules(rules ?? []));
+
+/** An earlier release's link lacks some of these fields. */
+function* inRouting({ request: { original_url }, stated }: Wanted, link: Link): Generator<Difference> {
+  const { rules, fallback_url } = stated;
+  if (identityOf(link.original_url) !== identityOf(original_url))
+    yield { state: `leads to ${link.original_url}`, change: { original_url } };
+  for (const part of ['path', 'query'] as const) {
+    const field = `forward_${part}` as const;
+    if (stated[field] === undefined || stated[field] === Boolean(link[field])) continue;
+    yield { state: `${link[field] ? 'forwards' : 'does not forward'} its ${part}`, change: { [field]: stated[field] } };
+  }
+  if (rules !== undefined && spelled(rules) !== spelled(link.rules))
+    yield { state: 'has other rules', change: { rules } };
+  if (fallback_url !== undefined && fallback_url !== (link.fallback_url ?? null))
+    yield { state: 'has another fall-back', change: { fallback_url } };
+}
+
+/** Only a guard that is stricter in the file counts, so that no update opens a link or gives a click back. */
+function* inGuards({ request, hadPassword }: Wanted, link: Link): Generator<Difference> {
+  const { starts_at, max_clicks } = request;
+  if (hadPassword && !link.has_password && !link.disabled)
+    yield { state: 'is open without a password', change: { disabled: true } };
+  if (starts_at && Date.parse(starts_at) > Math.max(Date.now(), Date.parse(link.starts_at ?? '') || 0))
+    yield { state: 'starts earlier', change: { starts_at } };
+  if (!max_clicks) return;
+  // An edit cannot set the count, so the limit is lowered by the clicks that only the file knows of.
+  const limit = max_clicks - Math.max(0, (request.used_clicks ?? 0) - link.used_clicks);
+  if (Math.max(limit, link.used_clicks) >= (link.max_clicks ?? Number.POSITIVE_INFINITY)) return;
+  if (limit > 0) yield { state: 'has more clicks left', change: { max_clicks: limit } };
+  else if (!link.disabled) yield { state: 'is not used up', change: { disabled: true } };
+}
+
+/** What `--update` would change. */
+export const differencesOf = (entry: Wanted, link: Link): Difference[] => [
+  ...inRouting(entry, link),
+  ...inGuards(entry, link),
+];

@@ -1,0 +1,17 @@
+import type { Rule } from '../../core/api/schemas';
+import { shownTime } from '../time';
+
+function conditionsOf({ query = {}, from, until, ...lists }: NonNullable<Rule['when']>): string[] {
+  return [
+    ...Object.entries(lists).map(([name, values]) => `${name} ${values.join(' or ')}`),
+    ...Object.entries(query).map(([name, values]) => `?${name}=${[values].flat().join(' or ')}`),
+    ...(from ? [`from ${shownTime(from)}`] : []),
+    ...(until ? [`until ${shownTime(until)}`] : []),
+  ];
+}
+
+/** Such as `2. german: country DE or AT, language de -> https://example.com/de`. */
+export function describeRule({ name, when, percent, url }: Rule, index: number): string {
+  const whom = when ? conditionsOf(when).join(', ') : `${percent}% of the other visitors`;
+  return `${index + 1}. ${name === undefined ? '' : `${name}: `}${whom} -> ${url}`;
+}

@@ -1,0 +1,60 @@
+import { type Command, Option } from 'commander';
+import { LIMITS } from '../../core/api/limits';
+import type { EditRequest } from '../../core/api/schemas';
+import { CliError } from '../exit';
+import { parseStart, START_HELP } from '../time';
+import { wholeNumber } from '../values';
+import { type PasswordFlags, passwordOf, readsPasswordFromStdin } from './password';
+
+/** `false` comes from a flag's `--no-` form. */
+export interface RoutingFlags extends PasswordFlags {
+  forwardPath?: boolean;
+  forwardQuery?: boolean;
+  rules?: string | false;
+  starts?: string | false;
+  fallback?: string | false;
+  maxClicks?: number | false;
+}
+
+/** The options that `create` and `edit` share: where a link sends each visitor, and whom it lets through. */
+export function withRoutingOptions(command: Command): Command {
+  const fromVariable = new Option('--password-env <name>', 'take the password from this environment variable');
+  return command
+    .optionsGroup('Routing and guards:')
+    .option('--forward-path', 'let /CODE/REST open it too, with REST after its path or in place of {*}')
+    .option('--no-forward-path', 'let only /CODE open it')
+    .option('--forward-query', "add the visitor's parameters to the target")
+    .option('--no-forward-query', "drop the visitor's parameters")
+    .option('--rules <json>', 'all its rules: JSON, a file of JSON, or - for stdin')
+    .option('--no-rules', 'send every visitor to the target')
+    .option('--starts <when>', START_HELP, parseStart)
+    .option('--no-starts', 'have no start time')
+    .option('--fallback <url>', 'where it leads once it has expired or is used up')
+    .option('--no-fallback', 'have no fall-back')
+    .option('--password [text]', 'visitors must enter it; with no text it is asked for, or read from stdin')
+    .addOption(fromVariable.conflicts('password'))
+    .option('--no-password', 'have no password')
+    .option('--max-clicks <number>', 'how many visits get the target', wholeNumber(1, LIMITS.clicks))
+    .option('--no-max-clicks', 'have no click limit')
+    .optionsGroup('Options:');
+}
+
+const orCleared = <Value>(value: Value | false): Value | null => (value === false ? null : value);
+
+/** The fields that those options set. `null` clears one. */
+export async function routingFields(flags: RoutingFlags): Promise<EditRequest> {
+  const { rules } = flags;
+  if (rules === '-' && readsPasswordFromStdin(flags)) {
+    throw new CliError('The rules and the password cannot both come from stdin. Use --password-env, or a file.');
+  }
+  return {
+    forward_path: flags.forwardPath,
+    forward_query: flags.forwardQuery,
+    rules:
+      typeof rules === 'string' ? await (await import('./read-rules')).readRules(rules) : orCleared<undefined>(rules),
+    starts_at: orCleared(flags.starts),
+    fallback_url: orCleared(flags.fallback),
+    max_clicks: orCleared(flags.maxClicks),
+    password: await passwordOf(flags),
+  };
+}

@@ -1,0 +1,37 @@
+import { text } from 'node:stream/consumers';
+import { LIMITS } from '../../core/api/limits';
+import type { Rule } from '../../core/api/schemas';
+import { CliError } from '../exit';
+import { decoded, encodingOf } from '../import/read/encoding';
+import { parseJson } from '../import/read/json-values';
+import { Source } from '../import/read/source';
+import { note } from '../output';
+
+async function textIn(path: string): Promise<string> {
+  const source = await Source.open(path);
+  try {
+    if (source.size > LIMITS.bodyBytes) throw new CliError('The file is over 1 MB, which is the limit.');
+    const { name, isDamaged, warning } = await encodingOf(source);
+    const content = await text(decoded(source, name));
+    if (isDamaged && content.includes('\ufffd')) throw new CliError('The file has a broken character.');
+    if (warning) note(`note: The rules are not UTF-8, and are read as ${name}.`);
+    return content;
+  } finally {
+    await source.close();
+  }
+}
+
+const rulesIn = (value: unknown): unknown => (value instanceof Object && 'rules' in value ? value.rules : value);
+
+/** Reads a list of rules, one rule, or a link as `get --json` prints it. The API checks each rule. */
+export async function readRules(argument: string): Promise<Rule[]> {
+  try {
+    const { values } = parseJson(/^\s*([[{]|$)/.test(argument) ? argument : await textIn(argument));
+    if (values.length === 0) throw new CliError('It is empty. For a link with no rules, use --no-rules.');
+    return values.flatMap(rulesIn) as Rule[];
+  } catch (error) {
+    if (!(error instanceof CliError)) throw error;
+    // The import's advice names a flag that this command lacks.
+    throw new CliError(`--rules: ${error.message.replace(/, or name its encoding.*/, '.')}`);
+  }
+}

@@ -1,0 +1,70 @@
+import type { Link } from '../../core/api/schemas';
+import { canonicalPath } from '../../core/codes/code';
+import { candidatesFor } from '../../core/codes/path';
+import { urlOf } from '../../core/links/hosts';
+import { type Preview, previewVisit, type Trial } from '../../core/routing/preview';
+import { type Visitor, visitorOf } from '../../core/routing/visitor';
+import { connect } from '../connection';
+import type { DomainFlags } from '../domains';
+import { CliError } from '../exit';
+import { LinkArguments } from '../link-argument';
+import { printJson } from '../output';
+import { Table } from '../table';
+
+export interface ResolveFlags extends DomainFlags, Pick<Visitor, 'os' | 'device' | 'country' | 'language'> {
+  readonly query?: string;
+  readonly path?: string;
+  readonly at?: string;
+  readonly userAgent?: string;
+  readonly ip?: string;
+}
+
+const MEANINGS: Record<number, string> = {
+  302: 'a redirect',
+  307: 'a redirect to the fall-back, since the link has expired or is used up',
+  404: 'the link has not started, or does not forward a path',
+  410: 'the link has expired, is used up or was taken down',
+  414: 'the path is too long to forward',
+};
+
+/** The path and the query are encoded as a browser would send them. */
+function trialOf({ short_code }: Link, typed: string, flags: ResolveFlags): Trial {
+  const url = new URL('https://shortstack.invalid');
+  url.search = flags.query ?? urlOf(`https://${typed.replace(/^https?:\/\//i, '')}`)?.search ?? '';
+  url.pathname = canonicalPath(short_code) + (flags.path ? `/${flags.path.replace(/^\//, '')}` : '');
+  const candidate = candidatesFor(url.pathname, false)?.find(({ code }) => code === short_code);
+  if (flags.path && !candidate)
+    throw new CliError('--path has a malformed percent-escape, or leads away from the link.');
+  const visitor = visitorOf({
+    address: flags.ip ?? '',
+    agent: flags.userAgent ?? '',
+    languages: flags.language ?? '',
+    country: flags.country ?? '',
+    query: url.search.slice(1),
+  });
+  const { os = visitor.os, device = visitor.device } = flags;
+  return { ...visitor, os, device, rest: candidate?.rest, at: flags.at ? Date.parse(flags.at) : Date.now() };
+}
+
+function linesOf(link: Link, { status, location, rule }: Preview, { ip, userAgent }: ResolveFlags): string[][] {
+  const lines = [['Answer', `${status}: ${MEANINGS[status]}`], ...(location ? [['Target', location]] : [])];
+  if (status !== 302) return lines;
+  const hasShare = link.rules.some(({ percent }) => percent !== undefined);
+  const isByCondition = link.rules.some(({ name, when }, index) => when && rule === (name ?? String(index + 1)));
+  if (link.rules.length > 0) lines.push(['Rule', rule ?? '(default)']);
+  if (hasShare && !isByCondition && !(ip && userAgent))
+    lines.push(['A/B', "this is one variant; --ip and --user-agent give a real visitor's"]);
+  if (link.has_password) lines.push(['Password', 'the visitor must enter it first']);
+  return lines;
+}
+
+export async function tryLink(typed: string, flags: ResolveFlags): Promise<void> {
+  const client = connect(flags);
+  const { code, domain } = await new LinkArguments(client, flags).read(typed);
+  const found = await client.getUrl(code, { domain });
+  // The links of an earlier release have no rules.
+  const link = { ...found, rules: found.rules ?? [] };
+  const preview = previewVisit(link, trialOf(link, typed, flags));
+  if (!flags.json) return new Table().add(linesOf(link, preview, flags));
+  return printJson({ status: preview.status, location: preview.location ?? null, rule: preview.rule ?? null });
+}

@@ -1,0 +1,141 @@
+import { randomUUID } from 'node:crypto';
+import type { Agent } from 'node:http';
+import { ApiError } from '../../client/errors';
+import type { CreateRequest, Link } from '../../core/api/schemas';
+import { canonicalPath } from '../../core/codes/code';
+import { ROUTING_HEADER } from '../../core/routing/choose';
+import { LOOPBACK } from '../connection';
+import type { Domains } from '../domains';
+import { Skipped } from './checklist';
+import { type Ask, describe, oneConnection, type Probe, type Seen } from './probe';
+import type { TestLinks } from './test-links';
+import { isGone, isHit, leadsTo, TRIES_FOR_A_HIT } from './visit-checks';
+
+const IPHONE_BOT = 'shortstack-smoke-bot (iPhone)';
+
+/** A bot would be kept from a one-time link. */
+const PERSON = 'Mozilla/5.0 (X11; Linux x86_64; rv:133.0) Gecko/20100101 Firefox/133.0';
+
+/** Parsing this and joining it again would change its order, its escapes or its bare name. */
+const AWKWARD_QUERY = 'z=%7e+x&a=1&bare&a=2&blank=&9=%C3%a9%2f%26';
+
+const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
+
+/** Every pair of letters that a rule may list, in lists that are short enough. */
+const COUNTRY_LISTS = [0, 9, 18].map((start) =>
+  LETTERS.slice(start, start + 9)
+    .flatMap((first) => LETTERS.map((second) => first + second))
+    .filter((code) => code !== 'UK'),
+);
+
+const isForm = ({ status, headers, body }: Seen): boolean =>
+  status === 200 && !headers.location && body.includes('<form');
+
+interface Visit extends Ask {
+  readonly query?: string;
+}
+
+/** Checks of links that depend on the visitor. Each returns a description of what it saw, or throws. */
+export class RoutingChecks {
+  constructor(
+    private readonly origin: string,
+    private readonly domains: Domains,
+    private readonly probe: Probe,
+    private readonly links: TestLinks,
+    /** Whether the deployment's release has these links, and whether CloudFront was seen to cache a plain one. */
+    private readonly found: { readonly isSupported: boolean; readonly isCached: boolean },
+  ) {}
+
+  async rules(): Promise<string> {
+    const url = this.links.target();
+    const link = await this.make({ rules: [{ when: { os: ['ios'] }, url }] });
+    const how = await this.onHits(link, [
+      [{}, link.original_url],
+      [{ headers: { 'user-agent': IPHONE_BOT } }, url],
+    ]);
+    return `two visitors each got their own target, and not the private header, ${how}`;
+  }
+
+  /** The target's own `q` must win over the visitor's. */
+  async query(): Promise<string> {
+    const link = await this.make({ forward_query: true });
+    const how = await this.onHits(link, [
+      [{ query: 'first=1' }, link.original_url.replace('#', '&first=1#')],
+      [{ query: `${AWKWARD_QUERY}&q=mine` }, link.original_url.replace('#', `&${AWKWARD_QUERY}#`)],
+    ]);
+    return `a query was forwarded byte for byte, ${how}`;
+  }
+
+  /** Wherever this runs, a rule matches if the viewer function is told any country at all. */
+  async country(): Promise<string> {
+    const url = this.links.target();
+    const link = await this.make({ rules: COUNTRY_LISTS.map((country) => ({ when: { country }, url })) });
+    // A local run cannot locate an address. On AWS this header would hide that CloudFront sends none.
+    const isLocal = LOOPBACK.test(new URL(this.origin).host);
+    const how = await this.onHits(link, [[isLocal ? { headers: { 'cloudfront-viewer-country': 'DE' } } : {}, url]]);
+    return `the ${isLocal ? "local run's stand-in for the " : ''}country reached the viewer function, ${how}`;
+  }
+
+  async password(): Promise<string> {
+    const password = `${randomUUID()} é&+`;
+    const link = await this.make({ password });
+    const posting = (password: string): Visit => ({
+      method: 'POST',
+      headers: { 'content-type': 'application/x-www-form-urlencoded' },
+      body: String(new URLSearchParams({ password })),
+    });
+    const isRefusal = ({ status, body }: Seen): boolean => status === 403 && body.includes('<form');
+    await this.expect(link, {}, isForm, 'the password form');
+    await this.expect(link, posting('wrong'), isRefusal, '403 with the form, for a wrong password');
+    await this.expect(link, posting(password), leadsTo(link.original_url), 'its target, for the right password');
+    await this.expect(link, {}, isForm, 'the password form, after another visitor had entered the password');
+    return 'the form refused a wrong password, and took the right one for that visit alone';
+  }
+
+  async oneTime(): Promise<string> {
+    const link = await this.make({ max_clicks: 1 });
+    const headers = { 'user-agent': PERSON };
+    await this.expect(link, { method: 'HEAD', headers }, ({ status }) => status === 200, '200, for HEAD');
+    await this.expect(link, {}, isForm, 'a page with a button, for a bot');
+    await this.expect(link, { headers }, leadsTo(link.original_url), 'its target, for the first person');
+    await this.expect(link, { headers }, isGone, '410, for the second person');
+    return 'HEAD and a bot used no click, the first person got the target, and the second did not';
+  }
+
+  private async make(fields: Partial<CreateRequest>): Promise<Link> {
+    if (!this.found.isSupported) throw new Skipped("this deployment's release has no rules, passwords or click limits");
+    return this.links.make(fields).catch((error: unknown) => {
+      const isOff = error instanceof ApiError && error.message.includes('needs the routing prop');
+      throw isOff ? new Skipped('it needs the viewer function, and the routing prop is false') : error;
+    });
+  }
+
+  /** Repeats the visits over one connection until the cache has answered them all. Every answer must be right. */
+  private async onHits(link: Link, visits: readonly [Visit, target: string][]): Promise<string> {
+    const agent: Agent = oneConnection(this.origin);
+    try {
+      for (let round = 0; round < TRIES_FOR_A_HIT; round++) {
+        const answers: Seen[] = [];
+        for (const [visit, target] of visits)
+          answers.push(await this.expect(link, { ...visit, agent }, leadsTo(target), `302 to ${target}`));
+        if (answers.every(isHit)) return 'on a miss and on a cache hit';
+        if (!this.found.isCached) return 'on a miss only, since no redirect is cached';
+      }
+      throw new Error(
+        `In ${TRIES_FOR_A_HIT} rounds of visits to ${link.short_code}, the cache never answered them all.`,
+      );
+    } finally {
+      agent.destroy();
+    }
+  }
+
+  private async expect(link: Link, visit: Visit, isRight: (seen: Seen) => boolean, right: string): Promise<Seen> {
+    const path = canonicalPath(link.short_code) + (visit.query ? `?${visit.query}` : '');
+    const host = await this.domains.defaultHostAt(this.origin);
+    const seen = await this.probe.ask(this.origin, path, { ...visit, host });
+    const what = `${this.origin}${path} gave ${describe(seen)}`;
+    if (ROUTING_HEADER in seen.headers) throw new Error(`${what} with ${ROUTING_HEADER}, which shows every rule.`);
+    if (!isRight(seen)) throw new Error(`${what}, not ${right}.`);
+    return seen;
+  }
+}
