@@ -5,9 +5,10 @@ import { creates } from './rows/creates';
 import { memory } from './rows/memory';
 import { missPath } from './rows/miss-path';
 import { scale } from './rows/scale';
+import { viewer } from './rows/viewer';
 import { warmCpu } from './rows/warm-cpu';
 
 const DESCRIPTION = 'Measures the real bundles against baselines. It needs valkey-server or redis-server on PATH.';
-const BENCHMARKS = { cold: coldStart, cpu: warmCpu, miss: missPath, creates, scale, memory, clicks };
+const BENCHMARKS = { cold: coldStart, cpu: warmCpu, viewer, miss: missPath, creates, scale, memory, clicks };
 
 void benchCommand('bench', DESCRIPTION, BENCHMARKS).parseAsync();
