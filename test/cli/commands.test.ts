@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { line, useCounting } from '../clicks/support';
+import { AGENTS, line, useCounting } from '../clicks/support';
 import { scratch } from '../support/assembly';
 import { shortstack } from '../support/cli';
+import { send } from '../support/http';
 import { eventually } from '../support/pace';
 import { scan } from '../support/qr';
 
@@ -58,10 +59,106 @@ test('block --host finds every spelling of the host and its subdomains, and no o
   expect(await statuses()).toEqual(['blocked', 'blocked', 'active', 'active']);
 });
 
+test('block --host finds a host in rules and fall-backs too', async () => {
+  const url = 'https://www.hidden.example/';
+  const fields = [{ rules: [{ percent: 1, url }] }, { fallback_url: url }, { title: url }];
+  const links = await stack.createAll(fields.map((each) => ({ original_url: 'https://example.org/', ...each })));
+  const { json } = await cli('block', '--host', 'hidden.example', '--json');
+  expect(new Set(json.map(({ short_code }) => short_code))).toEqual(
+    new Set([links[0].short_code, links[1].short_code]),
+  );
+});
+
+describe('links that depend on the visitor', () => {
+  const rules = [
+    { name: 'iphöne', when: { os: ['ios'], country: ['DE', 'AT'] }, url: 'https://example.org/ios' },
+    { when: { query: { src: 'poster' }, until: '2099-01-01T00:00:00.000Z' }, url: 'https://example.org/poster' },
+    { name: 'b', percent: 50, url: 'https://example.org/b' },
+  ];
+  const open = (code, password) =>
+    send(stack.cloud.url, 'POST', `/${code}`, { body: String(new URLSearchParams({ password })) });
+
+  test('create sets every field, get shows them, and edit clears them', async () => {
+    const file = join(scratch(), 'rules.json');
+    const saved = `\ufeff// By PowerShell\r\n${JSON.stringify(rules, null, 2).replace(/\n\]$/, ',\r\n]')}`;
+    writeFileSync(file, saved, 'utf16le');
+    const flags =
+      '--alias all --forward-query --starts 2020-01-31 --fallback example.org/over --max-clicks 3 --password';
+    const args = ['create', 'https://example.org/', '--rules', file, ...flags.split(' ')];
+    expect(await shortstack(args, { stack, input: '\ufeff sé cret\r\n' })).toMatchObject({ code: 0, stderr: '' });
+    expect((await open('all', ' sé cret')).status).toBe(302);
+
+    const { stdout } = await cli('get', 'all');
+    expect(stdout.replace(/ +/g, ' ')).toContain(`
+Rules 1. iphöne: os ios, country DE or AT -> https://example.org/ios
+ 2. ?src=poster, until 2099-01-01 00:00:00 UTC -> https://example.org/poster
+ 3. b: 50% of the other visitors -> https://example.org/b
+Forwards the query
+Fall-back https://example.org/over
+Password required
+Click limit 1 of 3 used
+Status active
+Starts 2020-01-31 00:00:00 UTC
+`);
+    const cleared = ['forward-query', 'rules', 'starts', 'fallback', 'password', 'max-clicks'];
+    expect((await cli('edit', 'all', '--json', ...cleared.map((name) => `--no-${name}`))).json).toMatchObject({
+      forward_query: false,
+      rules: [],
+      starts_at: null,
+      fallback_url: null,
+      has_password: false,
+      max_clicks: null,
+    });
+  });
+
+  test('edit takes a password from the environment, which it never prints, and one rule as text', async () => {
+    await stack.create('https://example.org/', { alias: 'locked' });
+    const args = ['edit', 'locked', '--password-env', 'WORD', '--rules', JSON.stringify(rules[2])];
+    const { stdout, stderr } = await shortstack(args, { stack, env: { WORD: 'hunter2' } });
+    expect(stdout + stderr).not.toContain('hunter2');
+    expect((await link('locked')).rules).toEqual([rules[2]]);
+    expect((await open('locked', 'hunter2')).status).toBe(302);
+  });
+
+  test('resolve gives what the visitor would get, and uses no click', async () => {
+    const times = { starts_at: '2020-01-01T00:00:00Z', expires_at: '2098-01-01T00:00:00Z' };
+    const fields = { rules, forward_path: true, forward_query: true, fallback_url: 'https://example.org/over' };
+    const { short_url } = await stack.create('https://example.org/', {
+      alias: 'tried',
+      max_clicks: 1,
+      ...fields,
+      ...times,
+    });
+    const [byFlags, byUrl, early, late] = await Promise.all([
+      cli('resolve', 'tried', '--country', 'de', '--os', 'ios', '--path', 'a b', '--query', '?x=%7e'),
+      cli('resolve', `${short_url}?src=poster`, '--os', 'ios', '--json'),
+      cli('resolve', 'tried', '--at', '2019-12-31', '--json'),
+      cli('resolve', 'tried', '--at', '2098-01-01', '--json'),
+    ]);
+    expect(byFlags.stdout).toBe(
+      'Answer  302: a redirect\nTarget  https://example.org/ios/a%20b?x=%7e\nRule    iphöne\n',
+    );
+    expect([byUrl.json, early.json, late.json]).toEqual([
+      { status: 302, location: 'https://example.org/poster?src=poster', rule: '2' },
+      { status: 404, location: null, rule: null },
+      { status: 307, location: 'https://example.org/over', rule: null },
+    ]);
+    expect((await link('tried')).used_clicks).toBe(0);
+  });
+
+  test('resolve names the A/B variant that an address and a browser really get', async () => {
+    const shares = Array.from({ length: 25 }, (_, n) => ({ percent: 4, url: `https://example.org/${n}` }));
+    await stack.create('https://example.org/', { alias: 'split', rules: shares });
+    const [agent, ip] = [AGENTS[0][0], '2001:db8::1'];
+    const { location } = await stack.visit('split', { headers: { 'user-agent': agent, 'x-forwarded-for': ip } });
+    expect((await cli('resolve', 'split', '--user-agent', agent, '--ip', ip, '--json')).json.location).toBe(location);
+  });
+});
+
 test('stats shows the clicks, and qr writes a code that scans', async () => {
   const { short_code, short_url } = await stack.create('https://example.org/');
-  await count(Array(3).fill(line(short_code)));
-  expect((await cli('stats', short_code)).stdout).toMatch(/^Clicks +3\n.*\nNZ +3 /s);
+  await count(Array(3).fill(line(short_code, { 'viewer-response-log-data': 'rule.iphone' })));
+  expect((await cli('stats', short_code)).stdout).toMatch(/^Clicks +3\n.*\nNZ +3 .*\nRULE .*\niphone +3 /s);
   const file = join(scratch(), 'code.png');
   await cli('qr', short_code, '-o', file);
   expect(scan(readFileSync(file))).toBe(short_url);
@@ -135,6 +232,9 @@ test.each([
   [2, ['create'], {}, /missing required argument/],
   [2, ['create', 'https://example.org/', '--expires', 'soon'], {}, /Give a span/],
   [2, ['list'], { env: { SHORTSTACK_URL: 'http://go.example' } }, /unencrypted/],
+  [2, ['edit', 'taken', '--rules', '[{"url": “x”}]'], {}, /--rules: Line 1 is not valid JSON/],
+  [2, ['edit', 'taken', '--rules', '-'], { input: '\n' }, /--rules: It is empty/],
+  [2, ['edit', 'taken', '--password'], { input: '\n' }, /password is empty/],
   [3, ['disable', 'taken', 'unknown'], {}, /unknown/],
   [4, ['get', 'unknown'], {}, /error: /],
   [5, ['create', 'https://example.org/', '--alias', 'taken'], {}, /taken/],

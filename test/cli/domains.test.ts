@@ -58,15 +58,21 @@ describe('commands', () => {
     await stack.createAll(
       [`${MAIN}/safe`, 'node.js/safe'].map((alias) => ({ alias, original_url: 'https://example.org/' })),
     );
-    for (const [args, cause] of [
-      [[`${MAIN}/safe`], `Write https://${MAIN}/safe or https://${MAIN}/${MAIN}/safe.`],
-      [['elsewhere.example/safe'], "not this deployment's domain"],
-      [[`https://${MAIN}/safe`, '--domain', BRAND], 'which --domain names'],
-      [['safe', '--domain', 'elsewhere.example'], `Its domains are ${MAIN}, ${BRAND}.`],
-      [['safe', '--domain', ''], 'Give a host name'],
-    ]) {
-      expect(await cli('delete', ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
-    }
+    const refuses = async (args, ...causes) => {
+      const { code, stderr } = await cli('delete', ...args);
+      expect(code).toBe(2);
+      for (const cause of causes) expect(stderr).toContain(cause);
+    };
+    await Promise.all([
+      refuses(
+        [`${MAIN}/safe`, 'elsewhere.example/safe'],
+        `Write https://${MAIN}/safe or https://${MAIN}/${MAIN}/safe.`,
+        "not this deployment's domain",
+      ),
+      refuses([`https://${MAIN}/safe`, '--domain', BRAND], 'which --domain names'),
+      refuses(['safe', '--domain', 'elsewhere.example'], `Its domains are ${MAIN}, ${BRAND}.`),
+      refuses(['safe', '--domain', ''], 'Give a host name'),
+    ]);
     expect((await cli('delete', 'node.js/safe')).stdout).toBe('Deleted node.js/safe.\n');
     expect(await onBoth('safe', 'status')).toEqual(['active', 'active']);
   });
@@ -121,7 +127,7 @@ describe('export and import', () => {
       (await cli('export', '--tag', 'far', '--domain', domain)).stdout
         .replaceAll('example.com', 'far.example')
         .replaceAll('mine', 'theirs');
-    const [main, brand] = [await exported(MAIN), await exported(BRAND)];
+    const [main, brand] = await Promise.all([MAIN, BRAND].map(exported));
     expect((await imported(main)).json).toMatchObject({ created: 1 });
     expect((await imported(main.replace('org/1', 'org/3'), '--update')).json).toMatchObject({ updated: 1 });
     expect(await imported(brand, '--update')).toMatchObject({
@@ -157,6 +163,8 @@ describe('export and import', () => {
   });
 });
 
+const NEW_FIELDS = /forward_|rule|starts_at|fallback_url|password|max_clicks|used_clicks/;
+
 test('a release without namespaces is sent nothing that it does not know, and no domain is ignored', async () => {
   const sent = [];
   const proxy = await openProxy(async (request, forward) => {
@@ -164,24 +172,35 @@ test('a release without namespaces is sent nothing that it does not know, and no
       return { status: 404, bytes: JSON.stringify({ code: 'not_found', detail: 'The API has no such path.' }) };
     }
     sent.push(request.url, request.body.toString());
-    return forward(stack.cloud.url);
+    const answer = await forward(stack.cloud.url);
+    const isNew = (name) => NEW_FIELDS.test(name);
+    const body =
+      answer.bytes.length > 0 && JSON.parse(answer.bytes, (name, value) => (isNew(name) ? undefined : value));
+    return body ? { status: answer.status, bytes: JSON.stringify(body) } : answer;
   });
   const options = { stack, env: { SHORTSTACK_URL: proxy.url } };
   const old = (...args) => shortstack(args, options);
   try {
-    expect((await old('create', 'https://example.org/', '--alias', 'Early', '--no-forward-path')).code).toBe(0);
-    expect((await old('list', 'Early')).code).toBe(0);
+    expect(
+      (await old('create', 'https://example.org/', '--alias', 'Early', '--no-forward-path', '--no-rules')).code,
+    ).toBe(0);
+    const reads = await Promise.all(['list', 'get', 'stats', 'resolve'].map((name) => old(name, 'Early')));
+    expect(reads.map(({ code, stderr }) => [code, stderr])).toEqual(reads.map(() => [0, '']));
     const { stdout } = await old(
       'export',
       '--tag',
       (await stack.create('https://example.org/', { tags: ['early'] })).tags[0],
     );
     expect((await importing(stdout, ['--json'], options)).json).toEqual({ created: 0, existing: 1, rejected: 0 });
-    expect((await old('delete', 'Early', '--domain', BRAND)).stderr).toContain('Leave out --domain');
-    expect((await old('delete', `${BRAND}/Early`)).code).toBe(2);
+    const [byFlag, byUrl] = await Promise.all([
+      old('delete', 'Early', '--domain', BRAND),
+      old('delete', `${BRAND}/Early`),
+    ]);
+    expect([byFlag.stderr, byUrl.code]).toEqual([expect.stringContaining('Leave out --domain'), 2]);
     expect((await old('delete', `${MAIN}/Early`)).code).toBe(0);
   } finally {
     proxy.close();
   }
-  expect(sent.join()).not.toMatch(/domain|keep_case|forward_path/);
+  expect(sent.join()).not.toMatch(/domain|keep_case/);
+  expect(sent.join()).not.toMatch(NEW_FIELDS);
 });

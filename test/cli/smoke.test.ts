@@ -27,6 +27,11 @@ test('a healthy deployment passes every check in each region, and is left as it 
       'if-match',
       'domains',
       'forward',
+      'rules',
+      'query',
+      'country',
+      'password',
+      'one-time',
     ]),
   );
   expect(code).toBe(0);
@@ -34,12 +39,13 @@ test('a healthy deployment passes every check in each region, and is left as it 
   expect((await stack.pages('')).flat()).toEqual([]);
 });
 
-/** Stands in for a CloudFront that passes on no If-Match or Host, and adds no HSTS to a cached answer. */
+/** Stands in for a CloudFront that passes on no If-Match, Host or country, respells a query, and adds no HSTS to a hit. */
 function carelessProxy() {
   return listen(
     createServer((incoming, outgoing) => {
-      const { 'if-match': _dropped, host: _host, ...headers } = incoming.headers;
-      const onward = request(stack.cloud.url + incoming.url, { method: incoming.method, headers }, (answer) => {
+      const { 'if-match': _dropped, host: _host, 'cloudfront-viewer-country': _country, ...headers } = incoming.headers;
+      const url = stack.cloud.url + incoming.url.replace('&bare&', '&bare=&');
+      const onward = request(url, { method: incoming.method, headers }, (answer) => {
         if (/^Hit/.test(answer.headers['x-cache'])) delete answer.headers['strict-transport-security'];
         answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
       });
@@ -61,6 +67,8 @@ test('a purge that does not work, and headers that are lost, fail the checks tha
   expect(stdout).toMatch(/^FAIL +headers .*Hit.*: strict-transport-security\.\n +Look at .*headers policy/m);
   expect(stdout).toMatch(/^FAIL +if-match +An edit with an old ETag was carried out/m);
   expect(stdout).toMatch(/^FAIL +domains .*asked as brand.example.com, gave 302/m);
+  expect(stdout).toMatch(/^FAIL +query .*&bare=&/m);
+  expect(stdout).toMatch(/^FAIL +country .*\n +Look at .*CloudFront-Viewer-Country/m);
   expect(stdout).toMatch(/^ok +redirect .*^ok +cleanup/ms);
 });
 

@@ -99,12 +99,66 @@ test('after kill -9 half way, the same import at another region makes each link 
   expect(made.map(({ original_url }) => original_url).sort()).toEqual(urls.sort());
 });
 
+test('--update tightens guards and never loosens one, and --verify uses no click', async () => {
+  const original_url = 'https://example.org/';
+  const rules = [{ percent: 100, url: 'https://example.org/ruled' }];
+  const guards = { password: 'secret', max_clicks: 1, starts_at: '2099-01-01T00:00:00.000Z' };
+  const here = { strict: guards, open: {}, spent: { max_clicks: 1 }, partly: { max_clicks: 5 }, early: {}, ruled: {} };
+  await stack.createAll(Object.entries(here).map(([alias, fields]) => ({ alias, original_url, ...fields })));
+  await stack.cloud.replication.drained();
+  const file = (rows) =>
+    Object.entries(rows)
+      .map(([short_code, fields]) => JSON.stringify({ short_code, original_url, used_clicks: 0, ...fields }))
+      .join('\n');
+  const tighter = {
+    open: { has_password: true },
+    spent: { max_clicks: 1, used_clicks: 1 },
+    partly: { max_clicks: 5, used_clicks: 3 },
+    early: { starts_at: guards.starts_at },
+    ruled: { rules },
+  };
+  const looser = { original_url: 'https://example.org/new', max_clicks: 9, starts_at: '2098-01-01T00:00:00Z' };
+  expect(await counts(file({ ...tighter, strict: looser }), ['--update'])).toMatchObject({ updated: 6, rejected: 0 });
+  await stack.cloud.replication.drained();
+  const again = await counts(file({ ...tighter, once: { max_clicks: 1 } }), ['--update', '--verify']);
+  expect(again).toEqual({ created: 1, existing: 5, rejected: 0, updated: 0, verified: 6, mismatched: 0 });
+  expect(await Promise.all([...Object.keys(here), 'once'].map(link))).toMatchObject([
+    { original_url: looser.original_url, has_password: true, max_clicks: 1, starts_at: guards.starts_at },
+    { status: 'disabled' },
+    { status: 'disabled' },
+    { max_clicks: 2, used_clicks: 0 },
+    { status: 'scheduled' },
+    { rules },
+    { status: 'active', used_clicks: 0 },
+  ]);
+});
+
+test('a link with a password leaves an export disabled, with a note, and is never imported as open', async () => {
+  await stack.create('https://example.org/private', { alias: 'private', password: 'hunter2', tags: ['private'] });
+  await stack.cloud.replication.drained();
+  const { stdout, stderr, json } = await shortstack(['export', '--json', '--tag', 'private'], { stack });
+  expect(json).toMatchObject({ status: 'disabled', disabled: true, has_password: true });
+  expect([stdout, stderr]).toEqual([
+    expect.not.stringMatching(/hunter2|scrypt/),
+    expect.stringMatching(/1 link with one/),
+  ]);
+  const enabled = { ...json, short_code: 'copy', short_url: null, status: 'active', disabled: false };
+  expect(await counts(stdout + JSON.stringify(enabled), ['--update', '--verify'])).toMatchObject({
+    updated: 0,
+    verified: 2,
+  });
+  expect([(await link('private')).status, (await link('copy')).status]).toEqual(['active', 'disabled']);
+});
+
 test.each(['csv', 'jsonl'])('an export as %s gives an empty deployment the same links', async (format) => {
   const awkward = [
     { alias: '1e5', title: '=HYPERLINK("https://example.org")', tags: ['@a', 'b,c', 'd|e'] },
     { alias: '0012', title: "'=quoted already", disabled: true, imported_clicks: 3 },
     { alias: '報名', title: 'NULL', blocked: true, created_by: '+owner' },
     { alias: 'null', title: 'Two\nlines; "quoted"', expires_at: '2099-01-01T00:00:00Z' },
+    { alias: 'later', starts_at: '2099-01-01T00:00:00Z', max_clicks: 5, used_clicks: 2, forward_query: true },
+    { alias: 'over', max_clicks: 1, used_clicks: 1, fallback_url: 'https://example.org/over' },
+    { alias: 'rules', rules: [{ name: '="é";', when: { query: { a: ['1,2'] } }, url: 'https://example.org/r' }] },
   ];
   const urls = awkward.map(({ alias, tags = [], ...fields }) => ({
     ...fields,
@@ -125,7 +179,7 @@ test.each(['csv', 'jsonl'])('an export as %s gives an empty deployment the same 
     ).toEqual([]);
   const same = (links) => new Set(links.map(({ short_url, domain, key_id, ...rest }) => rest));
   await withStack(await synthesise({ cache: false }), async (empty) => {
-    expect(await counts(stdout, [], { stack: empty })).toEqual({ created: 4, existing: 0, rejected: 0 });
+    expect(await counts(stdout, [], { stack: empty })).toEqual({ created: 7, existing: 0, rejected: 0 });
     expect(same((await empty.pages('')).flat())).toEqual(same(results.map(({ link }) => link)));
   });
 });
