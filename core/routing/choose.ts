@@ -69,7 +69,8 @@ function firstMatch(routes: readonly Route[], visitor: Visitor): Route | undefin
 function shareOf(routing: Routing, visitor: Visitor): Route | undefined {
   const shares = routing.routes.filter((route) => route.percent !== undefined);
   if (shares.length === 0) return undefined;
-  let lot = lotOf(`${routing.salt} ${visitor.identity}`);
+  // Encoded, because njs counts an emoji as one character and Node as two.
+  let lot = lotOf(`${encodeURIComponent(routing.salt)} ${visitor.identity}`);
   return shares.find((route) => {
     lot -= route.percent as number;
     return lot < 0;

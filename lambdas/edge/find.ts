@@ -8,7 +8,7 @@ import { log } from './log';
 import { Lookup } from './lookup';
 import { sourcesFor } from './sources';
 
-/** A look-up that begins after another has this much more time. The function itself has 5 s. */
+/** A look-up that begins after another has this much more time. */
 const SECOND_ROUND_MS = 1500;
 
 const here = process.env.AWS_REGION ?? '';

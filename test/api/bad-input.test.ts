@@ -49,7 +49,6 @@ test.each([
   ['GET', '/urls?tag=a&tag=b', undefined, /"tag" more than once/],
   ['GET', '/urls?sort=old', undefined, /unknown field, "sort"/],
   ['PATCH', '/urls/abc', { original_url: null }, /original_url must be of type string, not null/],
-  ['DELETE', '/urls/abc?domian=a.example', undefined, /unknown field, "domian"/],
   ['PATCH', '/urls/abc', { alias: 'new' }, /unknown field, "alias"/],
   ['POST', '/_/keys', { owner: 'ada', scopes: [] }, /scopes is empty/],
   ['POST', '/_/keys', { owner: 'ada', scopes: ['root'] }, /scopes.0 must be one of/],
@@ -72,7 +71,7 @@ test.each([
   [`/${'a'.repeat(5000)}`, 404, /no link at this address/],
   [`/urls/${'a'.repeat(5000)}`, 404, /longer than 100/],
   ['/a:b/c', 404, /no link at this address/],
-  ['/.well-known/security.txt', 404, /no link at this address/],
+  ['/.well-known/security.txt', 404, /no such file/],
   ['/%3Cscript%3E', 404, /no link at this address/],
 ])('path %# names its fault and costs no look-up', async (path, status, cause) => {
   const calls = await stack.callsDuring(async () => {

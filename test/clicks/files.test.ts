@@ -11,7 +11,7 @@ const rowCount = async () => (await stack.cloud.table('-stats').scan()).length;
 test('before any log is counted, a link has no clicks and no time, and its imported total stands apart', async () => {
   expect(await stats(await link({ imported_clicks: 41 }))).toEqual({
     ...{ clicks: 0, bot_clicks: 0, imported_clicks: 41, as_of: null },
-    ...{ by_day: [], by_country: [], by_referrer: [], by_device: [], by_browser: [] },
+    ...{ by_day: [], by_country: [], by_referrer: [], by_device: [], by_browser: [], by_rule: [] },
   });
 });
 

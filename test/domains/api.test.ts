@@ -31,6 +31,11 @@ test.each(['GET /urls', 'GET /urls/a', 'DELETE /urls/a', 'GET /urls/a/stats', 'G
   },
 );
 
+test.each(['PATCH', 'DELETE'])('%s refuses a misspelt domain, which would reach another link', async (method) => {
+  const { body } = await stack.call(method, `/urls/a?domian=${BRAND}`, method === 'PATCH' ? { title: 'T' } : undefined);
+  expect(body).toMatchObject({ status: 400, detail: expect.stringContaining('unknown field, "domian"') });
+});
+
 test('a hashed URL is one link in each namespace, and another if it forwards its path', async () => {
   const hash = (domain, fields = {}) => stack.post({ original_url, strategy: 'hash', domain, ...fields });
   const answers = [

@@ -1,0 +1,135 @@
+import fc from 'fast-check';
+import { unlocked } from '../../core/links/guards';
+import { presentLink } from '../../core/links/present';
+import { choose } from '../../core/routing/choose';
+import { previewVisit } from '../../core/routing/preview';
+import { withQuery } from '../../core/routing/query';
+import { networkOf, visitorOf } from '../../core/routing/visitor';
+import { tally } from '../support/pace';
+import { holds } from '../support/property';
+import { AGENTS, answerAt, at, CAMPAIGN, rowWith } from './support';
+
+const visitor = (request) =>
+  visitorOf({ address: '192.0.2.1', agent: AGENTS.windows, languages: '', country: '', query: '', ...request });
+
+describe('a forwarded query', () => {
+  const TARGETS = [
+    'https://example.org',
+    at('a%2Fb?'),
+    at('p?id=1&'),
+    at('p?id=1&a+b=%7e&flag#top?id=9'),
+    at('#/route?x=1'),
+    'myapp://open/p?id=1',
+  ];
+  const pieces = ['id', '%69d', 'a+b', 'a%20b', 'flag', 'x', '__proto__', ...'=&&#?/\\@%;+ \r\n\0é😀', '%0d%0a', '%ff'];
+  const queries = fc
+    .array(fc.oneof({ weight: 5, arbitrary: fc.constantFrom(...pieces) }, fc.string({ unit: 'binary', maxLength: 3 })))
+    .map((parts) => parts.join(''));
+
+  test.each(TARGETS)('changes nothing that %s has, and cannot break the header', (target) => {
+    const [base, fragment] = target.split(/(?=#)/);
+    const before = new URL(target);
+    holds(queries, (query) => {
+      const location = withQuery(target, query);
+      const after = new URL(location);
+      expect(location).toMatch(/^[\x21-\x7e]+$/);
+      expect([location.slice(0, base.length), location.split(/(?=#)/)[1]]).toEqual([base, fragment]);
+      expect([after.host, after.pathname, after.hash]).toEqual([before.host, before.pathname, before.hash]);
+      for (const name of before.searchParams.keys())
+        expect(after.searchParams.getAll(name)).toEqual(before.searchParams.getAll(name));
+    });
+  });
+
+  test.each([
+    ['p', 'b=%7e+%2f&a&b=', 'p?b=%7e+%2f&a&b='],
+    ['p?id=1#top', 'id=2&%69d=3&ID=4', 'p?id=1&ID=4#top'],
+    ['p?%E9=1&a+b%=1', '%e9=2&a%20b%25=2', 'p?%E9=1&a+b%=1'],
+    ['p?', '&&a=1&', 'p?a=1'],
+    ['p', 'a=é #', 'p?a=%C3%A9%20%23'],
+    ['p', '__proto__=1&constructor=2', 'p?__proto__=1&constructor=2'],
+  ])('to %s with %s gives %s', (target, query, expected) => {
+    expect(withQuery(at(target), query)).toBe(at(expected));
+  });
+
+  test('is left out whole if the result would be over 8,192 bytes', () => {
+    const longest = 'a=1&b='.padEnd(8192 - at('p?').length, 'x');
+    expect(withQuery(at('p'), longest)).toBe(at(`p?${longest}`));
+    expect(withQuery(at('p'), `${longest}x`)).toBe(at('p'));
+  });
+});
+
+describe('shares', () => {
+  const rules = [
+    { name: 'b', percent: 30, url: at('b') },
+    { name: 'none', percent: 0, url: at('none') },
+    { name: 'c', percent: 10, url: at('c') },
+    { name: 'german', when: { country: ['DE'] }, url: at('de') },
+  ];
+  const addresses = Array.from({ length: 10_000 }, (_, n) => `10.0.${n >> 8}.${n & 255}`);
+  async function variants(request, code = 'code') {
+    const routing = JSON.parse(answerAt(await rowWith({ rules }), 0, { code }).routing);
+    return addresses.map((address, n) => choose('', routing, visitor({ address, ...request(n) })).label ?? 'a');
+  }
+
+  test('are within 2 points over 10,000 visitors, who each keep their variant', async () => {
+    const first = await variants(() => ({}));
+    const counts = tally(first);
+    expect(Object.keys(counts).sort()).toEqual(['a', 'b', 'c']);
+    expect(Math.abs(counts.b - 3000)).toBeLessThan(200);
+    expect(Math.abs(counts.c - 1000)).toBeLessThan(200);
+    expect(await variants((n) => ({ query: `visit=${n}`, languages: 'fr' }))).toEqual(first);
+  });
+
+  test("of one link say nothing of another's", async () => {
+    const [one, other] = [await variants(() => ({}), 'one'), await variants(() => ({}), 'two')];
+    expect(Math.abs(one.filter((label, n) => label === 'b' && other[n] === 'b').length - 900)).toBeLessThan(200);
+  });
+
+  test('take nobody whom a later when takes', async () => {
+    expect(tally(await variants(() => ({ country: 'DE' })))).toEqual({ german: 10_000 });
+  });
+
+  test('follow the first half of an IPv6 address, however it is spelt', () => {
+    const same = ['2001:db8::1', '2001:0DB8:0:0:aaaa:bbbb:cccc:dddd', '2001:db8::1:2:3:4', '2001:db8::'];
+    expect(new Set(same.map(networkOf)).size).toBe(1);
+    expect(networkOf('2001:db8::1:2:3:4:5')).not.toBe(networkOf(same[0]));
+  });
+});
+
+test('a user agent gives the system and the device', () => {
+  const seen = Object.entries({ ...AGENTS, curl: 'curl/8.5.0' }).map(([name, agent]) => {
+    const { os, device } = visitor({ agent });
+    return `${name} ${os} ${device}`;
+  });
+  expect(seen).toEqual([
+    'windows windows desktop',
+    'linux linux desktop',
+    'iphone ios mobile',
+    'ipad ios tablet',
+    'mac macos desktop',
+    'pixel android mobile',
+    'galaxyTab android tablet',
+    'curl undefined undefined',
+  ]);
+});
+
+test.each([
+  [{}, { os: 'ios', device: 'mobile', query: 'a=1' }, { status: 302, location: at('iphone?a=1'), rule: 'iphone' }],
+  [{}, { country: 'de', language: 'de-AT', query: undefined }, { status: 302, location: at('german'), rule: '3' }],
+  [{ password: 'secret', max_clicks: 1 }, {}, { status: 302, location: CAMPAIGN.original_url }],
+  [
+    { forward_path: true },
+    { rest: 'a/b', device: 'tablet' },
+    { status: 302, location: at('tablet/a/b'), rule: 'tablets' },
+  ],
+  [{ forward_path: true }, { rest: '100%' }, { status: 400 }],
+  [{ forward_path: true }, { rest: '../up' }, { status: 404 }],
+  [{}, { rest: 'a' }, { status: 404 }],
+  [{ starts_at: '2030-01-01T00:00:00Z' }, {}, { status: 404 }],
+  [{ expires_at: '2001-01-01T00:00:00Z', fallback_url: at('over') }, {}, { status: 307, location: at('over') }],
+  [{ blocked: true, fallback_url: at('over') }, {}, { status: 410 }],
+])('a preview of a link with %j for %j gives %j', async (fields, trial, expected) => {
+  const [row, now] = [unlocked(await rowWith({ ...CAMPAIGN, ...fields })), Date.parse('2020-01-01')];
+  const link = presentLink({ ...row, short_code: 'code' }, { name: 's.example', origin: 'https://s.example' }, now, 0);
+  expect(previewVisit(link, { at: now, ...trial })).toEqual(expected);
+});

@@ -1,0 +1,106 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { choose, ROUTING_HEADER } from '../../core/routing/choose';
+import { visitorOf } from '../../core/routing/visitor';
+import { resourcesOf, run, scratch, synthesise } from '../support/assembly';
+import { dice } from '../support/dice';
+import { AGENTS, answerAt, at, CAMPAIGN, campaignVisit, rowWith } from './support';
+
+const njs = process.env.SHORTSTACK_TEST_NJS;
+const fieldsOf = (values) => Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }]));
+
+/** The deployed code, and then a program that prints what it makes of each visit to a cached answer. */
+async function programFor(visits) {
+  const code = resourcesOf(await synthesise({ cache: false }), 'AWS::CloudFront::Function')
+    .map(({ Properties }) => Properties.FunctionCode)
+    .find((text) => text.includes(ROUTING_HEADER));
+  const events = visits.map(
+    ({ answer: { location, routing }, headers = {}, query = '', ip = '192.0.2.1', parsed }) => ({
+      viewer: { ip },
+      request: { headers: fieldsOf(headers), querystring: parsed ?? {}, raw: parsed ? undefined : query },
+      response: {
+        statusCode: 302,
+        headers: fieldsOf({ location, 'cache-control': 's-maxage=60', ...(routing && { [ROUTING_HEADER]: routing }) }),
+      },
+    }),
+  );
+  return `var loggedData, cloudfrontModule = { logCustomData: function (text) { loggedData = text; } };
+    ${code.replace(/import (\w+) from ?["']cloudfront["']/, 'var $1 = cloudfrontModule')}
+    ;${JSON.stringify(events)}.forEach(function (event) {
+      var raw = event.request.raw;
+      if (raw !== undefined) event.request.rawQueryString = function () { return raw || undefined; };
+      loggedData = undefined;
+      console.log(JSON.stringify({ headers: handler(event).headers, logged: loggedData }));
+    });`;
+}
+
+async function inNode(program) {
+  const printed = [];
+  runInNewContext(program, { console: { log: (text) => printed.push(text) } });
+  return printed;
+}
+
+async function inNjs(program) {
+  const file = join(scratch('njs'), 'viewer.js');
+  writeFileSync(file, program);
+  return (await run(njs, [file])).stdout.split('\n');
+}
+
+const routed = (location, rule?) => ({
+  headers: fieldsOf({ location, 'cache-control': 'no-store' }),
+  logged: rule && `rule.${encodeURIComponent(rule)}`,
+});
+
+for (const [name, engine, block] of [
+  ['Node', inNode, describe],
+  ['njs', inNjs, njs ? describe : describe.skip],
+]) {
+  block(`the deployed viewer function in ${name}`, () => {
+    const resultsOf = async (visits) =>
+      (await engine(await programFor(visits))).filter((line) => line.startsWith('{')).map((line) => JSON.parse(line));
+
+    test('gives each visitor their own target, logs the rule, and shows no other', async () => {
+      const [answer, choices] = [answerAt(await rowWith(CAMPAIGN), 0), dice('viewer')];
+      const visits = Array.from({ length: 200 }, () => ({ answer, ...campaignVisit(choices) }));
+      expect(await resultsOf(visits)).toEqual(visits.map(({ location, rule }) => routed(location, rule)));
+    });
+
+    test('picks the variant that a preview picks', async () => {
+      const answer = answerAt(await rowWith({ rules: [{ percent: 50, url: at('b') }] }), 0, { code: 'café😀' });
+      const visits = Array.from({ length: 100 }, (_, n) => ({
+        answer,
+        ip: n % 2 ? `192.0.2.${n}` : `2001:db8:${n}::1`,
+        headers: { 'user-agent': AGENTS.mac },
+      }));
+      const expected = visits.map(({ ip }) => {
+        const visitor = visitorOf({ address: ip, agent: AGENTS.mac, languages: '', country: '', query: '' });
+        const { location, label } = choose(answer.location, JSON.parse(answer.routing), visitor);
+        return routed(location, label);
+      });
+      expect(new Set(expected.map(({ logged }) => logged)).size).toBe(2);
+      expect(await resultsOf(visits)).toEqual(expected);
+    });
+
+    test('forwards odd queries safely, also where the runtime has only the parsed one', async () => {
+      const own = at('p?id=1&%E9=1');
+      const answer = answerAt(await rowWith({ original_url: own, forward_query: true }), 0);
+      const cases = [
+        [{ query: '%69d=2&%e9=2&100%&__proto__=1' }, '&100%&__proto__=1'],
+        [{ query: 'a=é😀 #\r\n' }, '&a=%C3%A9%F0%9F%98%80%20%23%0D%0A'],
+        [{ query: `a=${'x'.repeat(8192)}` }, ''],
+        [{ parsed: { a: { value: '1', multiValue: [{ value: '1' }, { value: '%7e' }] } } }, '&a=1&a=%7e'],
+      ];
+      const results = await resultsOf(cases.map(([visit]) => ({ answer, ...visit })));
+      expect(results).toEqual(cases.map(([, added]) => routed(own + added)));
+    });
+
+    test('leaves a plain link alone, and gives the default target for rules that it cannot read', async () => {
+      const location = at('default');
+      expect(await resultsOf([{ answer: { location } }, { answer: { location, routing: '{"routes":' } }])).toEqual([
+        { headers: fieldsOf({ location, 'cache-control': 's-maxage=60' }) },
+        routed(location),
+      ]);
+    });
+  });
+}
