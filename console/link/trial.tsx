@@ -11,21 +11,23 @@ const NOBODY = { os: '', device: '', country: '', language: '', query: '', rest:
 type Typed = typeof NOBODY;
 
 const REFUSALS: Readonly<Record<number, string>> = {
+  400: 'Is told that the address is damaged',
   404: 'Is told that there is no such link',
   410: 'Is told that the link is no longer active',
   414: 'Is told that the address is too long',
 };
 
+/** Encodes what a browser would. */
+const asSent = (text: string): string => text.replace(/[^!-~]+|["<>]/g, encodeURIComponent);
+
 function previewOf(link: Link, { os, device, country, language, query, rest, time, identity }: Typed): Preview {
-  // Encoded as a browser would send them.
-  const { pathname, search } = Object.assign(new URL(location.origin), { pathname: rest, search: query });
   return previewVisit(link, {
     os: (os || undefined) as Visitor['os'],
     device: (device || undefined) as Visitor['device'],
     country: country.trim(),
     language: language.trim(),
-    query: search.slice(1),
-    rest: (link.forward_path && pathname.slice(1)) || undefined,
+    query: asSent(query.trim().replace(/^\?/, '')),
+    rest: (link.forward_path && asSent(rest.trim().replace(/^\//, ''))) || undefined,
     at: time ? new Date(time).getTime() : Date.now(),
     identity,
   });

@@ -29,6 +29,7 @@ const PICTURE =
 const FORM_STYLE =
   'form{display:grid;gap:.6rem;max-width:18rem;margin:auto}label{text-align:left}' +
   'input,button{font:inherit;padding:.6rem .8rem;border-radius:.5rem;border:1px solid var(--muted)}' +
+  'input{min-width:0;background:none;color:inherit}:focus-visible{outline:2px solid var(--bar);outline-offset:2px}' +
   'button{background:var(--bar);color:var(--page);border:0;font-weight:600;cursor:pointer}';
 
 /** Nothing from the request is ever put in a page. */
