@@ -60,7 +60,7 @@ async function respond(request: CloudFrontRequest): Promise<CloudFrontResultResp
   return responseFor(answer, isForm, isCaseNoMatter ? 'There is no link at this address.' : undefined);
 }
 
-/** Runs on origin requests, so CloudFront caches what it returns and a hit runs no code. */
+/** Runs on origin requests, so CloudFront caches what it returns and a hit needs no look-up. */
 export async function handler(event: CloudFrontRequestEvent): Promise<CloudFrontResultResponse> {
   try {
     const [record] = event.Records;

@@ -50,3 +50,16 @@ test.each(
 )('the model refuses %s', (_name, steps) => {
   expect(isSequential(historyOf(steps))).toBe(false);
 });
+
+test('an outage that leaves forty calls unanswered is still judged, either way', () => {
+  const kinds = [
+    (n) => ({ kind: 'create', fields: { original_url: `made ${n}` } }),
+    (n) => ({ kind: 'edit', fields: { title: `title ${n}` } }),
+    (n) => ({ kind: 'edit', fields: { blocked: n % 8 === 2 }, byAdmin: true }),
+    () => ({ kind: 'delete' }),
+  ];
+  const lost = Array.from({ length: 40 }, (_, serial) => ({ ...kinds[serial % 4](serial), serial, start: serial }));
+  const link = { original_url: 'made 36', title: 'title 1', disabled: false, status: 'active' };
+  const read = (etag) => ({ kind: 'read', serial: 40, start: 50, end: 51, answer: 'done', link, etag });
+  expect([isSequential([...lost, read('"4"')]), isSequential([...lost, read('"1"')])]).toEqual([true, false]);
+});

@@ -27,32 +27,66 @@ function shows({ link, etag }, state) {
   );
 }
 
+/** Equal for unanswered calls that no answer could tell apart: all that differs is text which nobody was shown. */
+function effectOf({ kind, fields = {}, ifMatch, byAdmin }, shown) {
+  const visible = Object.entries(fields).map(([name, value]) => [
+    name,
+    typeof value !== 'string' || shown.has(value) ? value : '',
+  ]);
+  return JSON.stringify([kind, visible, ifMatch, byAdmin]);
+}
+
 /**
  * Whether the calls of one alias can be put in an order in which the model gives each its answer, and which keeps a
  * call that ended before another began in front of it. A call with no `answer` may have happened at any later time, or
- * never.
+ * never. An outage leaves dozens of those, so the search takes as few as it can, and of equal ones the earliest.
  */
 export function isSequential(calls) {
-  const deadEnds = new Set();
-  const search = (state, left) => {
-    const answered = left.filter(({ answer }) => answer);
-    if (answered.length === 0) return true;
-    const position = JSON.stringify([state, left.map(({ serial }) => serial)]);
-    if (deadEnds.has(position)) return false;
-    deadEnds.add(position);
-    const firstEnd = Math.min(...answered.map(({ end }) => end));
-    return left.some((call) => {
-      if (call.start > firstEnd) return false;
-      const [answer, after] = apply(state, call);
-      const fits = call.answer ? answer === call.answer && shows(call, after) : after !== state;
-      return (
-        fits &&
-        search(
-          after,
-          left.filter((other) => other !== call),
-        )
+  const shown = new Set(calls.flatMap(({ link }) => [link?.original_url, link?.title]));
+  const writes = calls.filter(({ answer, kind }) => !answer && kind !== 'read').sort((a, b) => a.start - b.start);
+  const unanswered = writes.map((call) => ({ ...call, effect: effectOf(call, shown) }));
+  const visible = (text) => (shown.has(text) ? text : '');
+  /** By position: the sets of unanswered calls with which it was reached. One that has spent more is no better off. */
+  const reached = new Map();
+
+  // Breadth first, so that each position is first reached with the fewest unanswered calls.
+  let round = [{ state: NEVER_USED, left: calls.filter(({ answer }) => answer), spent: 0n }];
+  while (round.length > 0) {
+    const nextRound = [];
+    for (const { state, left, spent } of round) {
+      if (left.length === 0) return true;
+      if (left.some(({ etag }) => etag && Number(JSON.parse(etag)) < state.version)) continue;
+      const countsVersions = [...left, ...unanswered].some(
+        ({ etag, ifMatch }) => (etag ?? ifMatch) && Number(JSON.parse(etag ?? ifMatch)) >= state.version,
       );
-    });
-  };
-  return search(NEVER_USED, calls);
+      const { version, original_url, title, ...flags } = state;
+      const position = JSON.stringify([
+        countsVersions && version,
+        visible(original_url),
+        visible(title),
+        flags,
+        left.map(({ serial }) => serial),
+      ]);
+      const earlier = reached.get(position) ?? [];
+      if (earlier.some((other) => (other & spent) === other)) continue;
+      reached.set(position, [...earlier, spent]);
+
+      const firstEnd = Math.min(...left.map(({ end }) => end));
+      for (const call of left.filter(({ start }) => start <= firstEnd)) {
+        const [answer, after] = apply(state, call);
+        if (answer === call.answer && shows(call, after))
+          round.push({ state: after, left: left.filter((other) => other !== call), spent });
+      }
+      const tried = new Set();
+      unanswered.forEach((call, index) => {
+        const bit = 1n << BigInt(index);
+        if (spent & bit || call.start > firstEnd || tried.has(call.effect)) return;
+        tried.add(call.effect);
+        const [, after] = apply(state, call);
+        if (after !== state) nextRound.push({ state: after, left, spent: spent | bit });
+      });
+    }
+    round = nextRound;
+  }
+  return false;
 }
