@@ -35,6 +35,10 @@ export class Replica {
     private readonly announce: (change: Change) => void,
   ) {}
 
+  get partitionKey(): string {
+    return this.keyNames[0] as string;
+  }
+
   /** A caller's PutItem, UpdateItem or DeleteItem. Its condition sees this replica alone. */
   write(operation: string, input: WriteInput): Promise<HttpResponse> {
     const keys = this.keysOf(input.Item ?? input.Key ?? {});

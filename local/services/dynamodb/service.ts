@@ -52,10 +52,13 @@ export class DynamoDb implements Service {
         refuseProperties(input, ['ReturnValuesOnConditionCheckFailure']);
         const names = input.RequestItems ? Object.keys(input.RequestItems) : [input.TableName];
         const index = input.IndexName ? `/index/${input.IndexName}` : '';
+        const table = this.find(names[0], region);
+        const leadingKey = table && (input.Key?.[table.partitionKey] as { S?: string } | undefined)?.S;
         return {
           action,
+          context: leadingKey ? { 'dynamodb:LeadingKeys': leadingKey } : undefined,
           resources: names.map((name) => `arn:aws:dynamodb:${region}:${account}:table/${name}${index}`),
-          keyArn: this.find(names[0], region)?.keyArn,
+          keyArn: table?.keyArn,
           input,
           perform: () => this.perform(this.find(names[0], region), operation, input),
         };
@@ -118,7 +121,10 @@ export class DynamoDb implements Service {
     if (regions) await this.globalTable(name).setRegions(regions, { open, delete: (each) => this.delete(each) });
     else await open(stack.region);
     // After the replicas are filled: a new replica's stream starts with the first change, not with the copy.
-    for (const replica of this.tables.filter((each) => each.name === name)) {
+    // Plain tables in other regions may have the same name, and keys of their own.
+    for (const replica of this.tables.filter(
+      (each) => each.name === name && (regions || each.region === stack.region),
+    )) {
       const arn = arnOf(table, 'dynamodb', `table/${name}/stream/${STREAM_LABEL}`, replica.region);
       const encrypted = properties.Replicas?.find(({ Region }) => Region === replica.region) ?? properties;
       replica.keyArn = encrypted.SSESpecification?.KMSMasterKeyId;

@@ -28,6 +28,7 @@ const CONDITION_KEYS = [
   'aws:SourceAccount',
   'aws:SourceArn',
   'cloudwatch:namespace',
+  'dynamodb:LeadingKeys',
   'kms:ViaService',
 ] as const;
 export type ConditionContext = Partial<Record<(typeof CONDITION_KEYS)[number], string>>;
@@ -36,6 +37,7 @@ const like = (expected: string, actual?: string) => actual !== undefined && matc
 const OPERATORS: Record<string, (expected: string, actual?: string) => boolean> = {
   ArnEquals: like,
   ArnLike: like,
+  'ForAllValues:StringLike': (expected, actual) => actual === undefined || like(expected, actual),
   Null: (expected, actual) => String(actual === undefined) === expected,
   StringEquals: (expected, actual) => expected === actual,
   StringLike: like,
