@@ -35,6 +35,8 @@ export function planCommand(): Command {
     .option('--cache-max-size <GiB>', "the most that a region's Valkey stores", wholeNumber(1, 5000))
     .option('--clicks', 'with click counting')
     .option('--no-clicks', 'without it')
+    .option('--routing', 'with the viewer function, for rules and forwarded queries')
+    .option('--no-routing', 'without it')
     .option('--waf', 'with AWS WAF')
     .action(({ scenario, json, ...changes }: PlanFlags) => {
       const plan = planFor({ ...SCENARIOS[scenario], ...changes });

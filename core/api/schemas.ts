@@ -69,11 +69,6 @@ export const Rule = z.strictObject({
 });
 export type Rule = z.infer<typeof Rule>;
 
-/** A browser's password field drops a line break, so nobody could ever enter one. */
-const password = label(LIMITS.password).check(
-  z.refine((text) => !/\p{Cc}/u.test(text), 'holds a control character, such as a line break or a tab'),
-);
-
 const clicks = (least: number) => z.int().check(z.minimum(least), z.maximum(LIMITS.clicks));
 
 /** What a caller can set on a link. `core/links/fields.ts` says what the server does with each. */
@@ -89,7 +84,9 @@ const content = {
   rules: z.nullish(noted(z.array(Rule).check(z.maxLength(LIMITS.rules)), 'The first that matches gives the target.')),
   starts_at: z.nullish(time('Before it, the link is as unknown.')),
   fallback_url: z.nullish(noted(z.string(), 'Where the link leads once it has expired or is used up.')),
-  password: z.nullish(noted(password, 'Visitors must enter it. It is never shown again.', { writeOnly: true })),
+  password: z.nullish(
+    noted(label(LIMITS.password), 'Visitors must enter it. It is never shown again.', { writeOnly: true }),
+  ),
   max_clicks: z.nullish(noted(clicks(1), 'How many visits get the target.')),
   disabled: z.nullish(z.boolean()),
   blocked: z.nullish(noted(z.boolean(), 'Admins only. The owner cannot undo it.')),

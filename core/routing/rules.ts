@@ -7,6 +7,9 @@ import { headerOf, routeOf, type StoredRule } from './routes';
 /** A response's headers may total 20,480 bytes. These share them with a target of up to 8,192. */
 export const MAX_RULES_BYTES = 10_000;
 
+/** The access log keeps 800 bytes for a rule's name, which is percent-encoded twice by then. */
+const MAX_NAME_BYTES = 150;
+
 const refuse = (field: string, cause: string): Problem => new Problem('invalid_request', `${field} ${cause}.`);
 
 /** In one order and spelling, so that equal rules are equal text. */
@@ -31,6 +34,8 @@ function storedRule({ name, when, percent, url: typed }: Rule, index: number, al
   // The stats name a rule by its position if it has no name, and have labels of their own in brackets.
   if (name !== undefined && /^(\d+|\(.*\))$/.test(name))
     throw refuse(`${field}.name`, 'must not be a number, or in brackets');
+  if (new TextEncoder().encode(name).length > MAX_NAME_BYTES)
+    throw refuse(`${field}.name`, `is over the limit of ${MAX_NAME_BYTES} bytes`);
   if (name !== undefined && all.findIndex((rule) => rule.name === name) < index) {
     throw refuse(`${field}.name`, 'is the name of an earlier rule');
   }

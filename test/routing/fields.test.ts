@@ -45,6 +45,7 @@ describe('a create', () => {
     ['rules.0.when.from ', { rules: [rule({ when: { from: 'tomorrow' } })] }],
     ['rules.1.name is the name of an earlier rule', { rules: [rule({ name: 'a' }), rule({ name: 'a' })] }],
     ['rules.0.name must not be a number', { rules: [rule({ name: '2' })] }],
+    ['rules.0.name is over the limit of 150 bytes', { rules: [rule({ name: '😀'.repeat(38) })] }],
     ['rules.0.name is over the limit of 50', { rules: [rule({ name: 'n'.repeat(51) })] }],
     ['starts_at must be earlier than expires_at', { starts_at: time(1), expires_at: time(1) }],
     ['password is empty', { password: '' }],
