@@ -1,7 +1,11 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { idOf } from '../../core/links/id';
+import { COMPANY, MAIN } from '../domains/support';
+import { AGENTS, submit } from '../routing/support';
 import { example, resourcesOf, root, scratch, synthesise } from '../support/assembly';
 import { eventually } from '../support/pace';
+import { US } from '../support/regions';
 import { describeWithValkey, hasValkey, useStack } from '../support/stack';
 import { runbook } from './support';
 
@@ -15,32 +19,34 @@ async function answerFor(code) {
   return location ?? status;
 }
 
-// Rows as each release wrote them. Never edit one of these files: add another when the rows change.
-describe.each(readdirSync(fixtures).filter((name) => name.startsWith('rows-')))('with the rows in %s', (file) => {
-  const { tables, answers, stats } = JSON.parse(readFileSync(join(fixtures, file), 'utf8'));
+/** Rows as each release wrote them. Never edit one of these files: add another when the rows change. */
+const rowsOf = (release) => JSON.parse(readFileSync(join(fixtures, `rows-${release}.json`), 'utf8'));
+
+/** What holds for the rows of every release. */
+function opensWhole(stack, { tables, stats }) {
   const options = { key: keyWithId(1) };
   const live = tables.links.filter(({ deleted }) => !deleted);
 
   beforeAll(async () => {
     for (const [name, rows] of Object.entries(tables))
-      for (const row of rows) await stack.cloud.table(`-${name}`).put(row);
-  });
-
-  test('every link answers as it did', async () => {
-    for (const { short_code } of tables.links)
-      expect([short_code, await answerFor(short_code)]).toEqual([short_code, answers[short_code]]);
+      for (const row of rows) await stack.cloud.table(`-${name}`, US).put(row);
+    await stack.cloud.replication.drained();
   });
 
   test('click counts read as they did', async () => {
     for (const [code, expected] of Object.entries(stats)) {
       const { body } = await stack.call('GET', `/urls/${encodeURIComponent(code)}/stats`, undefined, options);
-      expect(body).toEqual(expected);
+      expect(body).toEqual({ by_rule: [{ key: '(default)', clicks: expected.clicks }], ...expected });
     }
   });
 
   test("the owner's key lists them, and a revoked key stays revoked", async () => {
     const listed = (await stack.pages('', options)).flat();
-    const shown = ({ short_code, original_url, created_at }) => ({ short_code, original_url, created_at });
+    const shown = ({ short_code, original_url, created_at }) => ({
+      short_code: idOf(short_code).code,
+      original_url,
+      created_at,
+    });
     expect(new Set(listed.map(shown))).toEqual(new Set(live.map(shown)));
     expect((await stack.call('GET', '/urls', undefined, { key: keyWithId(2) })).status).toBe(401);
   });
@@ -58,14 +64,40 @@ describe.each(readdirSync(fixtures).filter((name) => name.startsWith('rows-')))(
 
   test('an edit continues the version, and the counter goes on from where it was', async () => {
     await stack.call('PATCH', '/urls/edited', { title: 'Again' }, options);
-    expect(await stack.cloud.table('-links').get({ short_code: 'edited' })).toMatchObject({
+    await stack.cloud.replication.drained();
+    expect(await stack.cloud.table('-links', US).get({ short_code: 'edited' })).toMatchObject({
       version: 3,
       title: 'Again',
     });
     await stack.cloud.function('-api').killInstances();
-    await stack.create('https://example.org/');
+    await stack.create('https://example.org/', {}, { region: US });
     const [{ id, leased }] = tables.state;
-    expect((await stack.cloud.table('-state').get({ id })).leased).toBeGreaterThan(leased);
+    expect((await stack.cloud.table('-state', US).get({ id })).leased).toBeGreaterThan(leased);
+  });
+}
+
+describe('with the rows of release 0.1', () => {
+  const rows = rowsOf('0.1');
+  opensWhole(stack, rows);
+
+  test('every link answers as it did', async () => {
+    for (const { short_code } of rows.tables.links)
+      expect([short_code, await answerFor(short_code)]).toEqual([short_code, rows.answers[short_code]]);
+  });
+});
+
+describeWithValkey('with the rows of release 0.2', () => {
+  const [company, rows] = [useStack(COMPANY), rowsOf('0.2')];
+  opensWhole(company, rows);
+
+  test('every visit gets what it did, down to its variant and the last click of a limit', async () => {
+    for (const { path, headers, password, answer } of rows.visits) {
+      const sent = { host: MAIN, 'user-agent': AGENTS.windows, ...headers };
+      const { location, status } = await (password
+        ? submit(company, path, password, sent)
+        : company.get(path, { headers: sent }));
+      expect([path, location ?? status]).toEqual([path, answer]);
+    }
   });
 });
 
