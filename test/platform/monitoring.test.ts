@@ -115,9 +115,12 @@ describeWithValkey('a running deployment', () => {
       .filter(({ Type }) => Type === 'AWS::CloudWatch::Alarm')
       .flatMap(({ region, Properties }) => metricsOf({ region, ...Properties }))
       .filter(({ namespace }) => !namespace.startsWith('AWS/'));
+    // The runner's objects come from outside Jest's sandbox, and so have other prototypes.
+    const plain = (value) => JSON.parse(JSON.stringify(value));
     const unpublished = () =>
       watched.filter(
-        (metric) => !stack.cloud.metrics.some(({ sum, ...each }) => sum > 0 && isDeepStrictEqual(each, metric)),
+        (metric) =>
+          !stack.cloud.metrics.some(({ sum, ...each }) => sum > 0 && isDeepStrictEqual(...[each, metric].map(plain))),
       );
     expect(watched.length).toBeGreaterThanOrEqual(6);
     expect(unpublished()).toEqual(watched);

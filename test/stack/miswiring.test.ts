@@ -30,5 +30,5 @@ test('a forbidden header from the edge function is a 502', async () => {
     const { short_code } = await stack.create(original_url);
     expect((await stack.visit(short_code)).status).toBe(502);
   };
-  await withEdit('({Location:', '({Connection:"close",Location:', check, bundleFiles);
+  await withEdit('{Location:', '{Connection:"close",Location:', check, bundleFiles);
 });
