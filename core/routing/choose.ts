@@ -1,5 +1,5 @@
 // This file runs in a CloudFront Function, which has no destructuring, spread, for-of, Map or Set.
-import { parametersOf, valuesOf, withQuery } from './query';
+import { bounded, parametersOf, valuesOf, withQuery } from './query';
 import type { Visitor } from './visitor';
 
 /** Carries a link's `Routing` from the edge function to the viewer function, which removes it. */
@@ -52,7 +52,7 @@ function firstMatch(routes: readonly Route[], visitor: Visitor): Route | undefin
   const language = `${visitor.language}-`;
   let parameters: ReturnType<typeof parametersOf> | undefined;
   const hasParameter = (wanted: readonly [string, readonly string[]]): boolean => {
-    parameters = parameters ?? parametersOf(visitor.query);
+    parameters = parameters ?? parametersOf(bounded(visitor.query));
     return valuesOf(parameters, wanted[0]).some((value) => wanted[1].includes(value));
   };
   return routes.find(
@@ -81,5 +81,5 @@ function shareOf(routing: Routing, visitor: Visitor): Route | undefined {
 export function choose(byDefault: string, routing: Routing, visitor: Visitor): Choice {
   const route = firstMatch(routing.routes, visitor) ?? shareOf(routing, visitor);
   const target = route ? route.to : byDefault;
-  return { location: routing.forwardsQuery ? withQuery(target, visitor.query) : target, label: route?.label };
+  return { location: routing.forwardsQuery ? withQuery(target, bounded(visitor.query)) : target, label: route?.label };
 }

@@ -3,15 +3,25 @@
 /** The longest URL that a visitor's parameters may make. It equals the limit on a target. */
 const MAX_URL_BYTES = 8192;
 
+/** The function has about a millisecond, so a visitor must not be able to give it much to do. */
+const MAX_PARAMETERS = 100;
+
+const UNSENDABLE = /[^!"$-~]+/g;
+
 function decoded(text: string): string {
   if (!/[%+]/.test(text)) return text;
-  const spaced = text.replace(/\+/g, ' ');
   try {
-    return decodeURIComponent(spaced);
+    return decodeURIComponent(text.replace(/\+/g, ' ').replace(/%(?![0-9a-f]{2})/gi, '%25'));
   } catch {
-    // It is not UTF-8, but its spellings must still count as one.
-    return spaced.replace(/%[0-9a-f]{2}/gi, (byte) => String.fromCharCode(Number.parseInt(byte.slice(1), 16)));
+    // It is not UTF-8. All such names count as one, so that no spelling gets past a target's own.
+    return '\ufffd';
   }
+}
+
+/** A visitor's query, or none if it has too many parts. */
+export function bounded(query: string): string {
+  const isSmall = (separator: string | RegExp) => query.split(separator, MAX_PARAMETERS + 1).length <= MAX_PARAMETERS;
+  return isSmall('&') && (query.search(UNSENDABLE) < 0 || isSmall(UNSENDABLE)) ? query : '';
 }
 
 const nameOf = (pair: string): string => decoded(pair.split('=', 1)[0] as string);
@@ -46,7 +56,7 @@ export function withQuery(target: string, query: string): string {
   const added = pairsOf(query)
     .filter((pair) => valuesOf(own, nameOf(pair)).length === 0)
     .join('&')
-    .replace(/[^!"$-~]+/g, (text) => encodeURIComponent(text));
+    .replace(UNSENDABLE, (text) => encodeURIComponent(text));
   if (added === '') return target;
   const joint = start < 0 ? '?' : start === end - 1 || base.endsWith('&') ? '' : '&';
   const result = base + joint + added + target.slice(end);

@@ -4,6 +4,8 @@ import type { Answer, Visit } from '../links/resolve';
 /** The edge function invokes the gate function directly, so nobody else can name a visitor's address. */
 export interface GateRequest {
   readonly key: LinkKey;
+  /** The version that the edge function saw. A replica that is behind it may lack the guard. */
+  readonly version: number;
   readonly visit: Visit;
   /** The same for a repeat of this call, which then uses no second click. */
   readonly visitId: string;

@@ -37,7 +37,7 @@ function regionsFor(key: LinkKey, isLimited: boolean, { regionMap }: EdgeSetting
 /** The answer for a link with a password or a click limit. */
 export async function askGate(
   key: LinkKey,
-  { guards }: Destination,
+  { guards, version }: Destination,
   visit: Visit,
   request: CloudFrontRequest,
   settings: EdgeSettings,
@@ -48,6 +48,7 @@ export async function askGate(
   const isGlance = request.method === 'HEAD' || /prefetch|preview/i.test(sent('sec-purpose') + sent('purpose'));
   const payload: GateRequest = {
     key,
+    version,
     visit,
     form,
     isGlance,

@@ -23,7 +23,8 @@ export async function handler(request: GateRequest): Promise<GateResponse> {
   const { key, form } = request;
   const visit = { ...request.visit, canonical: false };
   const row = await links.getIn(region, key);
-  if (!row) throw new Error('The link has not reached this region.');
+  if (!row || row.version < request.version)
+    throw new Error('The link, or its last change, has not reached this region.');
   const link = destinationOf({ ...row }, Date.now(), { isOpened: true });
   const answer = resolve(link, visit, Date.now());
   if (row.deleted || answer.status !== 302) return answer;

@@ -19,8 +19,14 @@ interface Response {
 /** CloudFront may throttle its API, and a new role's permissions can take seconds to arrive. */
 const PATIENCE = { retries: 4, minTimeout: 500 };
 
-function faultIn({ FunctionErrorMessage, FunctionOutput }: TestResult, { location }: ViewerCase): string | undefined {
+function faultIn(
+  { FunctionErrorMessage, FunctionOutput, FunctionExecutionLogs = [] }: TestResult,
+  { location }: ViewerCase,
+): string | undefined {
   if (FunctionErrorMessage) return FunctionErrorMessage;
+  // The function catches what it can, and logs nothing else.
+  const caught = FunctionExecutionLogs.find((line) => line.includes('Routing failed'));
+  if (caught) return caught;
   const { statusCode, headers = {} }: Response = JSON.parse(FunctionOutput || '{}').response ?? {};
   if (statusCode !== 302 || headers.location?.value !== location)
     return `It gave ${statusCode} ${headers.location?.value}, not 302 ${location}.`;

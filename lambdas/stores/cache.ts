@@ -12,8 +12,12 @@ const SWAP_ATTEMPTS = 5;
 
 const nameOf = (key: LinkKey): string => `link:${key}`;
 
-/** The previous release reads the same entries during a deploy, and expects the version in front. */
-const entryOf = (destination: Destination): string => `${destination.version} ${JSON.stringify(destination)}`;
+/** Release 0.1 leaves a link's rules out of its entries, which have no format. They count as misses until they expire. */
+const FORMAT = 2;
+
+/** Release 0.1 reads the same entries during a deploy, and expects the version in front. */
+const entryOf = (destination: Destination): string =>
+  `${destination.version} ${JSON.stringify({ format: FORMAT, ...destination })}`;
 
 /**
  * Destinations in Valkey. Every entry has a TTL, because ElastiCache Serverless evicts no other kind.
@@ -29,7 +33,9 @@ export class DestinationCache {
 
   async get(key: LinkKey): Promise<Destination | undefined> {
     const entry = await this.entry(key);
-    return entry === null ? undefined : (JSON.parse(entry.slice(entry.indexOf(' '))) as Destination);
+    if (entry === null) return undefined;
+    const { format, ...destination } = JSON.parse(entry.slice(entry.indexOf(' ')));
+    return format === FORMAT ? destination : undefined;
   }
 
   /** Never replaces an entry, so a slow reader cannot bring an old target back. */

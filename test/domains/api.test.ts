@@ -79,6 +79,15 @@ test('a batch may mix domains, and its first claim of a folded alias wins', asyn
   ]);
 });
 
+test("keep_case cannot take the visitors of another owner's alias", async () => {
+  const it = await stack.issue('it');
+  await stack.create(original_url, { alias: 'Handbook', domain: GO });
+  await stack.create(original_url, { alias: 'own', domain: GO }, it);
+  const kept = (alias) => stack.post({ original_url: at('other'), alias, domain: GO, keep_case: true }, it);
+  expect([(await kept('Handbook')).status, (await kept('Own')).status]).toEqual([409, 201]);
+  expect(await answer(GO, '/Handbook')).toBe(original_url);
+});
+
 test('an import can be repeated, and keep_case keeps the capitals of a code that is moved in', async () => {
   const urls = [{ alias: 'Moved' }, { alias: 'aB3xYz', keep_case: true }].map((each) => ({
     ...each,

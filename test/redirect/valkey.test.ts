@@ -28,6 +28,14 @@ describeWithValkey('with Valkey', () => {
     expect((await stack.get('/unknown/')).status).toBe(404);
   };
 
+  test("an entry of release 0.1, which lacks a link's newer fields, is not used", async () => {
+    await warmLink();
+    const { short_code } = await stack.create('https://example.org/{*}', { forward_path: true });
+    const entry = `1 ${JSON.stringify({ version: 1, location: 'https://example.org/{*}' })}`;
+    await valkey().command('SET', `link:${short_code}`, entry);
+    expect((await miss({ short_code })).location).toBe('https://example.org/');
+  });
+
   test('a cold miss reads the table once, the next not at all, and the entry has a TTL', async () => {
     await warmLink();
     const link = await stack.create('https://example.org/aside');

@@ -51,6 +51,14 @@ describe('a forwarded query', () => {
     expect(withQuery(at(target), query)).toBe(at(expected));
   });
 
+  test('counts as none with over 100 parameters', () => {
+    const routing = { routes: [], forwardsQuery: true, salt: '' };
+    const after = (query) => choose('https://example.org/', routing, visitor({ query })).location;
+    const pairs = (count) => Array(count).fill('a=1').join('&');
+    expect(after(pairs(100))).toBe(`https://example.org/?${pairs(100)}`);
+    expect([pairs(101), 'aé'.repeat(101)].map(after)).toEqual(Array(2).fill('https://example.org/'));
+  });
+
   test('is left out whole if the result would be over 8,192 bytes', () => {
     const longest = 'a=1&b='.padEnd(8192 - at('p?').length, 'x');
     expect(withQuery(at('p'), longest)).toBe(at(`p?${longest}`));

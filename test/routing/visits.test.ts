@@ -165,6 +165,15 @@ describe('a password', () => {
     ]);
   });
 
+  test('is not skipped by a region whose row is from before it was set', async () => {
+    const { short_code: key } = await stack.create(SECRET, { alias: aliasIn(0) });
+    const visit = { code: key, cacheSeconds: 0, routing: true, pages: {} };
+    const ask = (version) =>
+      stack.cloud.function('-gate', US).invoke({ key, version, visit, agent: '', form: { password: '' } });
+    expect((await ask(1)).location).toBe(SECRET);
+    await expect(ask(2)).rejects.toThrow('has not reached this region');
+  });
+
   test('is not sent on to the fall-back, and a wrong one uses no click', async () => {
     const path = await link({ password: PASSWORD, max_clicks: 1, fallback_url: at('over') });
     expect(outcome(await submit(stack, path, 'wrong'))).toBe(403);

@@ -9,7 +9,6 @@ import { audit } from '../access/audit';
 import { aliasCandidates } from '../codes/alias';
 import { type Candidates, counterCandidates, hashCandidates, randomCandidates } from '../codes/candidates';
 import type { Actor, Handler } from '../http/call';
-import type { Services } from '../services';
 import { idempotencyKeyIn, WriteRequest } from '../writes/request';
 import { type Decide, linkOf, writeOnce } from '../writes/write-once';
 import { domainToCreateIn } from './domains';
@@ -50,7 +49,7 @@ export async function createLink(body: CreateRequest, request: WriteRequest, act
 async function stepsFor(body: CreateRequest, request: WriteRequest, actor: Actor): Promise<Decide> {
   const domain = await domainToCreateIn(body.domain, actor);
   const checked = await draftOf(body, request.id, actor);
-  const nextCode = candidatesFor(checked, body, domain, actor.services);
+  const nextCode = candidatesFor(checked, body, domain, actor);
   const nextId = async (taken?: Row) => ({ namespace: domain.id, code: await nextCode(taken) });
   return async (holder, open) => {
     const draft = { ...checked, link_id: request.plan?.link_id ?? checked.link_id };
@@ -65,7 +64,8 @@ async function stepsFor(body: CreateRequest, request: WriteRequest, actor: Actor
   };
 }
 
-function candidatesFor(draft: Draft, body: CreateRequest, domain: Domain, services: Services): Candidates {
+function candidatesFor(draft: Draft, body: CreateRequest, domain: Domain, actor: Actor): Candidates {
+  const { services } = actor;
   const { hashLength, randomLength } = services.settings.codes;
   switch (draft.strategy) {
     case 'counter':
@@ -75,7 +75,7 @@ function candidatesFor(draft: Draft, body: CreateRequest, domain: Domain, servic
     case 'random':
       return randomCandidates(body.length ?? randomLength, services);
     case undefined:
-      return aliasCandidates(body, domain, services);
+      return aliasCandidates(body, domain, actor);
   }
 }
 

@@ -49,7 +49,7 @@ export async function importLink(
   }
   const nextCode = draft.strategy
     ? hashCandidates(importInputs(draft), body.length ?? services.settings.codes.hashLength, services)
-    : aliasCandidates(body, domain, services, body.created_at != null);
+    : aliasCandidates(body, domain, actor, body.created_at != null);
   const decide: Decide = async (holder) =>
     holder && isEarlierImport(holder, draft, caller)
       ? { keep: existing(holder, draft, caller) }
