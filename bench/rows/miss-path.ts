@@ -9,6 +9,7 @@ import { seeded, zipf } from '../zipf';
 
 const LINKS = 10_000;
 const CONNECTIONS = 32;
+const WARM_UPS = 4;
 const VISITS = 1500;
 const QUIET = { links: LINKS, analytics: false } as const;
 
@@ -40,6 +41,22 @@ function missesAt({ cloud }: Rig): () => Promise<number> {
   };
 }
 
+/**
+ * A fall-back gives the right answer too, but by another path than the one that is named. While the read service's
+ * instances start, the edge function rightly passes over it, so the rounds that warm up are not checked.
+ */
+function throughReadService(rig: Rig): () => Promise<number> {
+  const [misses, read] = [missesAt(rig), rig.cloud.function('-read')];
+  let round = 0;
+  return async () => {
+    const before = read.invocations;
+    const rate = await misses();
+    if (++round > WARM_UPS)
+      expectEqual('the number of visits that reached the read service', read.invocations - before, VISITS);
+    return rate;
+  };
+}
+
 export const missPath: Benchmark = {
   rows: [
     { what: 'Miss path with Valkey', baseline: 'Minimal handlers', unit: '/s', target: { atLeast: 0.7 } },
@@ -50,17 +67,14 @@ export const missPath: Benchmark = {
   async run(workshop) {
     const real = await workshop.rig({ cache: true, ...QUIET });
     const { minimal, cached, direct, bare } = await interleaved(
-      { warmUps: 4, rounds: 9 },
+      { warmUps: WARM_UPS, rounds: 9 },
       {
         minimal: missesAt(await workshop.rig({ cache: true, ...QUIET, minimal: ['edge', 'read'] })),
-        cached: missesAt(real),
+        cached: throughReadService(real),
         direct: missesAt(await workshop.rig({ cache: false, ...QUIET })),
         bare: visitsTo(await bareServer(workshop), 10 * VISITS),
       },
     );
-    // A fall-back gives the right answer too, but by another path than the one that is named.
-    const [edge, read] = ['-edge', '-read'].map((name) => real.cloud.function(name).invocations);
-    expectEqual('the number of visits that reached the read service', read, edge);
     return [
       { ours: cached, baseline: minimal },
       { ours: cached, baseline: bare },
