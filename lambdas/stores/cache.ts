@@ -12,7 +12,7 @@ const SWAP_ATTEMPTS = 5;
 
 const nameOf = (key: LinkKey): string => `link:${key}`;
 
-/** Release 0.1 leaves a link's rules out of its entries, which have no format. They count as misses until they expire. */
+/** Release 0.1 leaves a link's rules out of its entries, which have no format. Those of live links count as misses. */
 const FORMAT = 2;
 
 /** Release 0.1 reads the same entries during a deploy, and expects the version in front. */
@@ -35,7 +35,7 @@ export class DestinationCache {
     const entry = await this.entry(key);
     if (entry === null) return undefined;
     const { format, ...destination } = JSON.parse(entry.slice(entry.indexOf(' ')));
-    return format === FORMAT ? destination : undefined;
+    return format === FORMAT || !destination.location ? destination : undefined;
   }
 
   /** Never replaces an entry, so a slow reader cannot bring an old target back. */
