@@ -62,6 +62,8 @@ export class Account implements AccountView<Services> {
   }
 
   async stop(): Promise<void> {
+    // Stopping kills the runs that are under way, which is no fault to report.
+    this.options.onLog = undefined;
     this.hungRegions.clear();
     for (const service of this.all) await service.stop?.();
     await this.gateway?.close();
