@@ -4,11 +4,11 @@ import type { Rule } from '../../core/api/schemas';
 import { CliError } from '../exit';
 import { decoded, encodingOf } from '../import/read/encoding';
 import { parseJson } from '../import/read/json-values';
-import { Source } from '../import/read/source';
+import { openSource } from '../import/read/source';
 import { note } from '../output';
 
 async function textIn(path: string): Promise<string> {
-  const source = await Source.open(path);
+  const source = await openSource(path);
   try {
     if (source.size > LIMITS.bodyBytes) throw new CliError('The file is over 1 MB, which is the limit.');
     const { name, isDamaged, warning } = await encodingOf(source);

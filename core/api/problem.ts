@@ -39,6 +39,8 @@ export class Problem extends Error {
   readonly headers: Readonly<Record<string, string>>;
   /** For a write: `unknown` if it may have taken effect, and `none` if no repeat of it has or will. */
   outcome?: 'unknown' | 'none';
+  /** For a deleted link that an import has found. */
+  blocked?: true;
 
   constructor(
     readonly code: ProblemCode,

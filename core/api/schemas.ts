@@ -347,6 +347,7 @@ export const ProblemBody = z.object({
   code: noted(z.enum(Object.keys(PROBLEM_STATUS)), 'Stable. More may be added.'),
   detail: noted(z.string(), 'Names the field and the cause.'),
   retry_after: z.optional(noted(z.int(), 'Seconds, as in the Retry-After header.')),
+  blocked: z.optional(noted(z.boolean(), 'With link_deleted, in an import: the deleted link is also blocked.')),
   outcome: z.optional(
     noted(
       z.enum(['unknown', 'none']),

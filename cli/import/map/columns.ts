@@ -25,9 +25,14 @@ const SIDE_URL = /image|img|icon|logo|thumb|video|qr|^og|ios|android|expired|fal
 
 const mostly = ({ values }: Column, test: (value: string) => boolean): boolean =>
   values.length > 0 && values.filter(test).length >= values.length / 2;
+const isFilled = ({ values }: Column): boolean => values.length > 0;
 const holdsUrls = (column: Column): boolean => mostly(column, looksLikeUrl);
-const isNamed = ({ spellings }: Column, names: readonly string[]): boolean =>
-  spellings.some((each) => names.includes(each));
+const holdsShortUrls = (column: Column): boolean => mostly(column, looksLikeShortUrl);
+const isNamed = (column: Column, names: readonly string[]) => column.spellings.some((each) => names.includes(each));
+/** In the order of the names. */
+const named = (columns: readonly Column[], names: readonly string[]): Column[] => [
+  ...new Set(names.flatMap((name) => columns.filter((column) => isNamed(column, [name])))),
+];
 const list = (columns: readonly Column[]): string => columns.map(({ label }) => quoted(label)).join(', ');
 
 export const labelOf = ({ names }: Body, index: number): string => names?.[index]?.trim() || String(index + 1);
@@ -41,36 +46,9 @@ function columnsOf(body: Body): Column[] {
   });
 }
 
-/** Gives each meaning at most one column, and each column at most one meaning. */
-class Assignment {
-  readonly columns: Columns = {};
-  /** The meanings that `--column` leaves without a column. */
-  readonly unwanted = new Set<Meaning>();
-
-  constructor(readonly all: readonly Column[]) {}
-
-  get free(): Column[] {
-    return this.all.filter(({ index }) => !Object.values(this.columns).includes(index));
-  }
-
-  isOpen(...meanings: Meaning[]): boolean {
-    return !meanings.some((meaning) => meaning in this.columns || this.unwanted.has(meaning));
-  }
-
-  set(meaning: Meaning, column: Column | undefined): void {
-    if (column && this.isOpen(meaning)) this.columns[meaning] = column.index;
-  }
-
-  /** The free columns that have one of the names, in the order of the names. */
-  named(names: readonly string[]): Column[] {
-    const { free } = this;
-    return [...new Set(names.flatMap((name) => free.filter((column) => isNamed(column, [name]))))];
-  }
-}
-
-function assignGiven(assignment: Assignment, given: readonly string[]): void {
-  const { all } = assignment;
-  for (const each of given) {
+/** What `--column` says. A meaning with no column is one that it leaves out. */
+function givenColumns(all: readonly Column[], given: readonly string[]): [Meaning, Column | undefined][] {
+  return given.map((each) => {
     const [, typed = '', name = ''] = /^([^=]*)=(.*)$/s.exec(each) ?? [];
     const meaning = MEANINGS.find((known) => known === typed.trim().toLowerCase());
     if (!meaning) throw new CliError(`--column takes MEANING=NAME, where MEANING is one of ${MEANINGS.join(', ')}.`);
@@ -79,9 +57,8 @@ function assignGiven(assignment: Assignment, given: readonly string[]): void {
       all.find(({ spellings }) => normalised(name) !== '' && spellings[0] === normalised(name)) ??
       all[Number(name) - 1];
     if (name !== '' && !column) throw new CliError(`--column ${each} names none of the columns: ${list(all)}.`);
-    if (column) assignment.columns[meaning] = column.index;
-    else assignment.unwanted.add(meaning);
-  }
+    return [meaning, column];
+  });
 }
 
 /** The only candidate, or an error that asks for a choice. Copies of a column count as one. */
@@ -99,93 +76,77 @@ function shortAmong(columns: readonly Column[]): Column | undefined {
   return columns.length === 2 && known.length === 1 ? known[0] : undefined;
 }
 
-function targetOf(assignment: Assignment): Column | undefined {
-  const clear = assignment.named(NAMES.url);
-  const vague = assignment.named(VAGUE);
-  const unknown = assignment.free.filter(
-    (column) =>
-      !isKnownName(column.spellings[0] ?? '') && !SIDE_URL.test(column.spellings[0] ?? '') && holdsUrls(column),
-  );
+function targetAmong(free: readonly Column[]): Column | undefined {
   const someUrls = (column: Column): boolean => column.values.some(looksLikeUrl);
+  const [clear, vague] = [named(free, NAMES.url), named(free, VAGUE)];
   if (clear.some(someUrls)) {
     // Beside a clear name, "URL" or "Link" is the short link, if it looks like one.
-    const rivals = vague.filter((column) => isNamed(column, ['url', 'link']) && holdsUrls(column));
-    const long = rivals.filter((column) => !mostly(column, looksLikeShortUrl));
+    const long = vague.filter((each) => isNamed(each, ['url', 'link']) && holdsUrls(each) && !holdsShortUrls(each));
     return single([...clear.filter(someUrls), ...long], 'url', 'the target');
   }
-  const named = vague.filter(someUrls);
-  const rivals = unknown.filter(
-    (column) => !named[0] || !isNamed(named[0], ['url']) || /url|link/.test(column.spellings[0] ?? ''),
-  );
-  return single([...new Set([...named, ...rivals])], 'url', 'the target') ?? clear[0] ?? vague[0];
+  const likely = vague.filter(someUrls);
+  const isRival = ({ spellings: [name = ''] }: Column): boolean =>
+    !isKnownName(name) && !SIDE_URL.test(name) && (!likely[0] || !isNamed(likely[0], ['url']) || /url|link/.test(name));
+  const candidates = new Set([...likely, ...free.filter(isRival).filter(holdsUrls)]);
+  return single([...candidates], 'url', 'the target') ?? clear[0] ?? vague[0];
 }
 
-/** As in `Link,Destination URL`, Kutt's `address` and `link`, and `source,target`. */
-function assignVague(assignment: Assignment, target: Column): void {
-  const urls = assignment.named(['link', 'url', 'source', 'from']).find((each) => mostly(each, looksLikeShortUrl));
-  assignment.set('short', urls);
-  // A campaign's sheet has a "source" too, which is no code.
-  const paired = isNamed(target, ['target', 'to', 'destination', 'redirect', 'redirectto']);
-  const codes = assignment.named(['address', 'link', 'url', 'source', 'from']).find((column) => {
-    const isUnique = new Set(column.values).size > column.values.length / 2;
-    return !holdsUrls(column) && (mostly(column, (value) => value.startsWith('/')) || (paired && isUnique));
-  });
-  assignment.set('code', codes);
-}
+/** As in Kutt's `address`, and in `source,target`. A campaign's sheet has a "source" too, which is no code. */
+const holdsCodesFor = (target: Column) => (column: Column) => {
+  const isPaired = isNamed(target, ['target', 'to', 'destination', 'redirect', 'redirectto']);
+  const isUnique = new Set(column.values).size > column.values.length / 2;
+  return !holdsUrls(column) && (mostly(column, (value) => value.startsWith('/')) || (isPaired && isUnique));
+};
 
 /** With no header, the order is that of YOURLS's spreadsheet plugin: the code comes before the title. */
-function assignByPosition(assignment: Assignment): void {
+function byPosition(free: readonly Column[]): { code?: Column; title?: Column } {
   const isCount = ({ values }: Column): boolean => values.every((value, index) => Number(value) === index + 1);
-  const [first, second] = assignment.free.filter((column) => column.values.length === 0 || !isCount(column));
-  if (!first || !assignment.isOpen('code', 'short')) return;
-  const isCodes = mostly(first, (value) => !codeFault(value.replace(/^\/|\/$/g, '').normalize('NFC')));
-  if (isCodes) assignment.set('code', first);
-  const title = isCodes || first.values.length === 0 ? second : first;
-  if (title && mostly(title, (value) => /\p{L}/u.test(value))) assignment.set('title', title);
+  const [first, second] = free.filter((column) => !isFilled(column) || !isCount(column));
+  const isCodes = first && mostly(first, (value) => !codeFault(value.replace(/^\/|\/$/g, '').normalize('NFC')));
+  const title = isCodes || !first || !isFilled(first) ? second : first;
+  return { ...(isCodes && { code: first }), ...(title && mostly(title, (value) => /\p{L}/u.test(value)) && { title }) };
 }
 
+/** Gives each meaning at most one column, and each column at most one meaning. The first to be chosen stays. */
 export function matchColumns(body: Body, given: readonly string[] = []): Columns {
-  const assignment = new Assignment(columnsOf(body));
-  assignGiven(assignment, given);
-  const { all, columns } = assignment;
-  for (const meaning of ['short', 'custom'] as const) assignment.set(meaning, assignment.named(NAMES[meaning])[0]);
-  if (assignment.named(['statuscode', 'preservequerystring']).length > 0)
-    assignment.set('short', assignment.named(['sourceurl'])[0]);
-  if (!body.names && assignment.isOpen('url')) assignment.set('short', shortAmong(assignment.free.filter(holdsUrls)));
-  if (assignment.isOpen('url'))
-    assignment.set('url', targetOf(assignment) ?? (all.length === 1 ? assignment.free[0] : undefined));
-  const target = all[columns.url ?? -1];
-  if (!target) {
-    throw new CliError(
-      `No column holds the links' targets. The columns are ${list(all)}. Name it with --column url=NAME.`,
-    );
-  }
+  const all = columnsOf(body);
+  const chosen = new Map(givenColumns(all, given));
+  const free = (): Column[] => all.filter((column) => ![...chosen.values()].includes(column));
+  const called = (names: readonly string[]): Column[] => named(free(), names);
+  const isOpen = (...meanings: Meaning[]): boolean => !meanings.some((meaning) => chosen.has(meaning));
+  const choose = (meaning: Meaning, column?: Column) => column && isOpen(meaning) && chosen.set(meaning, column);
 
-  if (assignment.isOpen('code')) {
-    const named = assignment.named(NAMES.code).filter(({ values }) => values.length > 0);
-    const clear = named.filter((column) => !isNamed(column, ['originalpath', 'path', 'key', 'hash']));
-    const likely = clear.length > 0 ? clear : named;
-    // A short link wins over the code anyway, so with one there is nothing to ask.
-    assignment.set('code', columns.short === undefined ? single(likely, 'code', 'the code') : likely[0]);
-    assignment.set('code', assignment.named(NAMES.code)[0]);
-  }
-  assignVague(assignment, target);
-  if (!body.names) assignByPosition(assignment);
-  for (const meaning of MEANINGS.filter((each) => each !== 'code')) {
+  for (const meaning of ['short', 'custom'] as const) choose(meaning, called(NAMES[meaning])[0]);
+  if (called(['statuscode', 'preservequerystring']).length > 0) choose('short', called(['sourceurl'])[0]);
+  if (!body.names && isOpen('url')) choose('short', shortAmong(free().filter(holdsUrls)));
+  if (isOpen('url')) choose('url', targetAmong(free()) ?? (all.length === 1 ? free()[0] : undefined));
+  const target = chosen.get('url');
+  const advice = 'Name it with --column url=NAME.';
+  if (!target) throw new CliError(`No column holds the links' targets. The columns are ${list(all)}. ${advice}`);
+
+  const codes = called(NAMES.code).filter(isFilled);
+  const clear = codes.filter((column) => !isNamed(column, ['originalpath', 'path', 'key', 'hash']));
+  const likely = clear.length > 0 ? clear : codes;
+  // A short link wins over the code anyway, so with one there is nothing to ask.
+  if (isOpen('code') && !chosen.get('short')) choose('code', single(likely, 'code', 'the code'));
+  choose('code', likely[0] ?? called(NAMES.code)[0]);
+  choose('short', called(['link', 'url', 'source', 'from']).find(holdsShortUrls));
+  choose('code', called(['address', 'link', 'url', 'source', 'from']).find(holdsCodesFor(target)));
+  const placed = !body.names && isOpen('code', 'short') ? byPosition(free()) : {};
+  for (const meaning of ['code', 'title'] as const) choose(meaning, placed[meaning]);
+  for (const meaning of MEANINGS) {
     // A column named Android or Google may as well hold clicks.
     const isTarget = meaning === 'ios' || meaning === 'android';
-    const named = assignment.named(NAMES[meaning]).filter((column) => !isTarget || holdsUrls(column));
-    assignment.set(meaning, named.find(({ values }) => values.length > 0) ?? named[0]);
+    const candidates = called(NAMES[meaning]).filter((each) => !isTarget || holdsUrls(each));
+    choose(meaning, candidates.find(isFilled) ?? candidates[0]);
   }
 
-  const short = assignment.free.find(
-    (each) => !SIDE_URL.test(each.spellings[0] ?? '') && mostly(each, looksLikeShortUrl),
-  );
-  if (short && assignment.isOpen('short', 'code', 'custom')) {
+  const short = free().find((each) => !SIDE_URL.test(each.spellings[0] ?? '') && holdsShortUrls(each));
+  if (short && isOpen('short', 'code', 'custom')) {
     throw new CliError(
       `Column ${quoted(short.label)} may hold the short links. Keep their codes with --column 'short=${short.label}', ` +
         'or give every link a new code with --column short=.',
     );
   }
-  return columns;
+  return Object.fromEntries([...chosen].flatMap(([meaning, column]) => (column ? [[meaning, column.index]] : [])));
 }

@@ -79,10 +79,7 @@ function dayOf(date: string, order: DateOrder | undefined): (number | undefined)
   const isYearFirst = (numbers[0] ?? '').length > 2;
   if (NUMERIC.test(date)) return isYearFirst || order === 'ymd' ? [a, b, c] : order === 'mdy' ? [c, a, b] : [c, b, a];
   // The last month's name, because "mar" is also a Tuesday.
-  const month = date
-    .match(/\p{L}+/gu)
-    ?.map(monthOf)
-    .findLast(Boolean);
+  const month = (date.match(/\p{L}+/gu) ?? []).map(monthOf).findLast(Boolean);
   if (!month || numbers.length !== 2) throw unreadable();
   return isYearFirst ? [a, month, b] : [b, month, a];
 }
@@ -98,20 +95,13 @@ function spelledOut(number: number): string {
   return new Date(Math.round(time)).toISOString();
 }
 
-export interface DateStyle {
-  readonly order?: DateOrder;
-  /** For times that name none. */
-  readonly zone?: Zone;
-}
+/** `zone` is for times that name none. */
+export type DateStyle = { readonly order?: DateOrder; readonly zone?: Zone };
 
 /** A time in UTC, and whether its zone is unknown. As the end of something, a day means its last second. */
-export function readDate(
-  text: string,
-  style: DateStyle,
-  isEnd = false,
-): { time: string; zoneless: boolean } | undefined {
+export function readDate(text: string, style: DateStyle, isEnd = false): { time?: string; zoneless?: boolean } {
   // MySQL and Go write a missing time as their first day.
-  if (isNothing(text) || /^(0|false|000[01]-0[01]-0[01].*)$/i.test(text)) return undefined;
+  if (isNothing(text) || /^(0|false|000[01]-0[01]-0[01].*)$/i.test(text)) return {};
   if (text.length > 100) throw unreadable();
   const isNumber = /^\d+([.,]\d+)?$/.test(text) && !/^(19|20)\d{6}(\d{6})?$/.test(text);
   const { date, clock, zone: written } = split(isNumber ? spelledOut(Number(text.replace(',', '.'))) : text);
@@ -126,10 +116,6 @@ export function readDate(
   const time = DateTime.fromISO(`${day}T${clock ?? (isEnd ? '23:59:59' : '00:00')}`, { zone: zone ?? 'utc' });
   if (!time.isValid || fullYear < 1900) throw new RowError('names a day or a time that does not exist');
   // A time that occurs twice, when the clocks go back, is the earlier one.
-  return {
-    time: DateTime.min(time, ...time.getPossibleOffsets())
-      .toJSDate()
-      .toISOString(),
-    zoneless: !zone,
-  };
+  const earliest = DateTime.min(time, ...time.getPossibleOffsets());
+  return { time: earliest.toJSDate().toISOString(), zoneless: !zone };
 }

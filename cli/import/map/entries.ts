@@ -3,7 +3,7 @@ import { canonicalPath, codeFault } from '../../../core/codes/code';
 import { counted } from '../../counted';
 import { type Notes, quoted } from '../notes';
 import type { ReadOptions } from '../options';
-import type { Row } from '../read/table';
+import { isBlank, type Row } from '../read/table';
 import { NO_DOMAIN, type Place, placesOf } from './addresses';
 import { Cells, type Layout } from './cells';
 import { fieldsOf, hasPassword, isEvidence } from './fields';
@@ -11,7 +11,7 @@ import { type Body, endsInTitle } from './header';
 import { withoutRouting } from './routing';
 import { SeenCodes } from './seen';
 import type { Survey } from './survey';
-import { RowError } from './values';
+import { orElse, RowError } from './values';
 
 export interface Wanted {
   readonly row: Row;
@@ -31,28 +31,26 @@ export interface Wanted {
 export type Entry = Wanted | (Pick<Wanted, 'row' | 'oldUrl'> & { readonly reason: string });
 
 /** A delimiter inside a cell that lacks its quotes cuts the target short, or moves the cells after it. */
-function checkWidth({ row, layout }: Cells, body: Body, notes: Notes): void {
-  const { cells, fault, line } = row;
-  const width = endsInTitle(row) ? body.width : body.usualWidth;
-  const { columns, isJson } = layout;
+function checkWidth(all: Cells, { names, width, usualWidth }: Body): void {
+  const { cells, fault, isUnended } = all.row;
+  const { columns, isJson } = all.layout;
   if (fault) throw new RowError(fault);
-  const afterTarget = cells[(columns.url ?? 0) + 1] ?? '';
-  if (cells.length > width && (afterTarget.trim() !== '' || cells.slice(width).some((cell) => cell.trim() !== ''))) {
-    throw new RowError(
-      `The row has ${counted(cells.length, 'cell')}, not ${width}. A cell that holds the delimiter needs quotes.`,
-    );
+  const most = endsInTitle(all.row) ? width : usualWidth;
+  if (cells.length > most && !isBlank([cells[(columns.url ?? 0) + 1] ?? '', ...cells.slice(most)])) {
+    const found = counted(cells.length, 'cell');
+    throw new RowError(`The row has ${found}, not ${most}. A cell that holds the delimiter needs quotes.`);
   }
-  if (!isJson && cells.length <= Math.max(...Object.values(columns)) && body.names) {
-    notes.add('Rows have fewer cells than the header. Was the file cut short?', line);
-  }
+  if (!isJson && names && cells.length <= Math.max(...Object.values(columns)))
+    all.note('Rows have fewer cells than the header. Was the file cut short?');
+  else if (isUnended && Object.values(columns).includes(cells.length - 1))
+    all.note('The last line has no line break. If the file was cut short, so is its last cell.');
 }
 
 function codeProblem(code: string): string | undefined {
   if (code === '') return "The short link has no code. For a domain's root, see the setting redirects.root.";
   const fault = codeFault(code);
-  const hint = /^[\d.,]+E\+\d+$|^\d{4}-\d\d-\d\d /.test(code)
-    ? ' Has a spreadsheet taken it for a number or a date?'
-    : '';
+  const isMangled = /^[\d.,]+E\+\d+$|^\d{4}-\d\d-\d\d /.test(code);
+  const hint = isMangled ? ' Has a spreadsheet taken it for a number or a date?' : '';
   return fault && `The code ${quoted(code)} ${fault}.${hint}`;
 }
 
@@ -73,14 +71,13 @@ function adjusted(fields: CreateRequest, { history, owner, owners = [] }: ReadOp
 export async function* entriesOf(
   body: Body,
   layout: Layout,
-  { conventions, isWanted, keepsCase, namespaces, leftOut }: Survey,
+  { conventions, isWanted, keepsCase, namespaces, rivals }: Survey,
   options: ReadOptions,
   notes: Notes,
 ): AsyncGenerator<Entry> {
   const seen = new SeenCodes();
 
   function entryOf(cells: Cells, place: Place, fields: CreateRequest): Entry {
-    const { row } = cells;
     const { code } = place;
     const { original_url, created_by, title, tags, expires_at, created_at } = fields;
     const routing = {
@@ -90,58 +87,48 @@ export async function* entriesOf(
       fallback_url: fields.fallback_url ?? undefined,
     };
     const limits = [expires_at, fields.starts_at, fields.max_clicks];
-    const base = { row, oldUrl: oldUrlOf(place) };
+    const base = { row: cells.row, oldUrl: oldUrlOf(place) };
     const reason = code === undefined ? undefined : codeProblem(code);
     if (reason) return { ...base, reason };
-    if (code === undefined) notes.add('Links with no code get one that is derived from their content.', row.line);
+    if (code === undefined) cells.note('Links with no code get one that is derived from their content.');
     const identity = code ?? JSON.stringify([original_url, created_by, title, tags?.toSorted(), limits, routing]);
-    const earlier = seen.add(namespaces.keyOf(place.domain, identity), original_url, '', row.line);
+    const earlier = seen.add(namespaces.keyOf(place.domain, identity), cells.row.line, original_url);
     if (earlier && !earlier.sameTarget) {
       return { ...base, reason: `The code ${quoted(code ?? '')} is on line ${earlier.line} too, with another target.` };
     }
     const { domain, isAssumed } = namespaces.homeOf(place.domain);
     // One domain's export looks like any other's. A link that came from this row has the row's creation time.
     const needsSameAge = isAssumed && namespaces.areKnown && layout.isExact && layout.columns.domain !== undefined;
+    const keep_case = (keepsCase && code !== undefined) || undefined;
     return {
       ...base,
-      request: {
-        ...fields,
-        domain,
-        alias: code,
-        ...routing,
-        keep_case: (keepsCase && code !== undefined) || undefined,
-      },
+      request: { ...fields, ...routing, domain, alias: code, keep_case },
       isRepeat: earlier !== undefined,
       stated: earlier ? {} : fields,
       hadPassword: hasPassword(cells),
       isOfAnotherDomain: (link) =>
-        leftOut.has({ domain: place.domain, code: link.short_code }, link.original_url) ||
+        rivals.isLeftOut(place.domain, link.short_code, link.original_url) ||
         (needsSameAge && link.created_at !== created_at),
     };
   }
 
-  function entriesIn(row: Row): Entry[] {
-    const cells = new Cells(row, layout);
+  function entriesIn(cells: Cells): Entry[] {
     let places: Place[] = [{ domain: NO_DOMAIN }];
-    try {
-      checkWidth(cells, body, notes);
-      const all = placesOf(cells, notes);
+    function read(): Entry[] {
+      checkWidth(cells, body);
+      const all = placesOf(cells);
       places = all.filter(isWanted);
-      if (places.length < all.length) notes.add('Links on other domains are left out.', row.line);
-      if (places.length === 0) return [];
-      if (options.history === false && isEvidence(cells)) {
-        notes.add('Blocked links that their owners deleted are left out, since --no-history keeps no block.', row.line);
-        return [];
-      }
-      const fields = adjusted(fieldsOf(cells, conventions, notes), options);
-      const keepsRouting = layout.isExact || places[0]?.code !== undefined;
-      const kept = keepsRouting ? fields : withoutRouting(fields, (message) => notes.add(message, row.line, true));
+      if (places.length < all.length) cells.note('Links on other domains are left out.');
+      const isDropped = options.history === false && isEvidence(cells);
+      if (isDropped)
+        cells.note('Blocked links that their owners deleted are left out, since --no-history keeps no block.');
+      if (places.length === 0 || isDropped) return [];
+      const fields = adjusted(fieldsOf(cells, conventions), options);
+      const kept = layout.isExact || places[0]?.code !== undefined ? fields : withoutRouting(fields, cells);
       return places.map((place) => entryOf(cells, place, kept));
-    } catch (error) {
-      if (!(error instanceof RowError)) throw error;
-      return places.map((place) => ({ row, oldUrl: oldUrlOf(place), reason: error.message }));
     }
+    return orElse(read, (reason) => places.map((place) => ({ row: cells.row, oldUrl: oldUrlOf(place), reason })));
   }
 
-  for await (const row of body.rows()) yield* entriesIn(row);
+  for await (const row of body.rows()) yield* entriesIn(new Cells(row, layout, notes));
 }

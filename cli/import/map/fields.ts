@@ -2,15 +2,15 @@ import { LIMITS } from '../../../core/api/limits';
 import { Problem } from '../../../core/api/problem';
 import { CreateRequest, type Rule } from '../../../core/api/schemas';
 import { parseTarget } from '../../../core/links/target';
-import { type Notes, quoted } from '../notes';
+import { quoted } from '../notes';
 import type { Cells } from './cells';
 import { type DateStyle, readDate } from './dates';
 import { restrictionOf, rulesOf } from './routing';
-import { isNothing, RowError, readCount, readFlag, readList } from './values';
+import { isNothing, orElse, RowError, readCount, readFlag, readList } from './values';
 
-export interface Conventions extends DateStyle {
-  readonly tagSeparator: string;
-}
+export type Conventions = DateStyle & { readonly tagSeparator: string };
+
+export const TIMES = ['created', 'updated', 'expires', 'starts_at'] as const;
 
 const ACTIVE = /^(|active|enabled|live|published|public|ok|on|true|yes|1|30[1278])$/i;
 const BLOCKED = /^(blocked|banned|spam|phishing|malware)$/i;
@@ -33,10 +33,10 @@ function readTarget(text: string, isExact: boolean): string {
 const isTooLong = (field: keyof CreateRequest, value: unknown): boolean =>
   CreateRequest.shape[field].safeParse(value).error?.issues.some(({ code }) => code === 'too_big') ?? false;
 
-function within(field: keyof CreateRequest, limit: number, text: string): string {
+const within = (field: keyof CreateRequest, limit: number) => (text: string) => {
   if (text.length > limit && isTooLong(field, text)) throw new RowError(`is over the limit of ${limit} characters`);
-  return text;
-}
+  return text || undefined;
+};
 
 function readTags(text: string, separator: string): string[] | undefined {
   const tags = (readList(text) ?? text.split(separator).map((tag) => tag.trim())).filter((tag) => tag !== '');
@@ -63,81 +63,60 @@ export const hasPassword = (cells: Cells): boolean =>
 export const isEvidence = (cells: Cells): boolean => !isNothing(cells.text('deleted_at'));
 
 /** A link that did not redirect must not start to, and one that did must not stop. */
-function stateOf(cells: Cells, fields: CreateRequest, notes: Notes): Partial<CreateRequest> {
-  const note = (message: string, namesAll?: boolean): void => notes.add(message, cells.row.line, namesAll);
+function stateOf(cells: Cells, fields: CreateRequest): Partial<CreateRequest> {
   const status = cells.text('status');
   // These statuses follow from a field. A row that has lost the field is disabled instead.
-  const usedUp = fields.used_clicks && fields.max_clicks;
-  const causes = new Map<string, unknown>(
-    Object.entries({ expired: fields.expires_at, scheduled: fields.starts_at, used_up: usedUp }),
-  );
-  const hasCause = causes.has(status.toLowerCase());
-  if (![ACTIVE, BLOCKED, DISABLED, ARCHIVED].some((kind) => kind.test(status)) && !hasCause && !isNothing(status)) {
+  const causes = { expired: fields.expires_at, scheduled: fields.starts_at, used_up: fields.used_clicks };
+  const cause = Object.entries(causes).find(([name]) => name === status.toLowerCase());
+  if (![ACTIVE, BLOCKED, DISABLED, ARCHIVED].some((kind) => kind.test(status)) && !cause && !isNothing(status)) {
     const named = /^\p{L}{1,15}$/u.test(status) ? `The status ${quoted(status)}` : 'A status';
-    note(`${named} is unknown, and is taken as active.`);
+    cells.note(`${named} is unknown, and is taken as active.`);
   }
-  if (ARCHIVED.test(status) || cells.read('archived', readFlag)) {
-    note('Archived links are imported as active, since archiving only hides a link from lists.');
-  }
+  if (ARCHIVED.test(status) || cells.read('archived', readFlag))
+    cells.note('Archived links are imported as active, since archiving only hides a link from lists.');
   if (hasPassword(cells))
-    note('Links with a password are imported as disabled. Give each a new one, then enable it.', true);
-  const limit = cells.read('max_clicks', readCount);
-  const isLimitLost = limit !== undefined && (limit === 0 || isNothing(cells.text('used_clicks')));
-  const restriction =
-    restrictionOf(cells) ?? (isLimitLost && 'the file does not say what is left of their click limit');
-  if (restriction) note(`Links are imported as disabled, because ${restriction}.`, true);
-  const disabled =
-    Boolean(restriction) ||
-    DISABLED.test(status) ||
-    (hasCause && !causes.get(status.toLowerCase())) ||
-    hasPassword(cells) ||
-    isEvidence(cells) ||
-    cells.read('disabled', readFlag) ||
-    cells.read('enabled', readFlag) === false;
+    cells.note('Links with a password are imported as disabled. Give each a new one, then enable it.', true);
+  const restriction = restrictionOf(cells);
+  if (restriction) cells.note(`Links are imported as disabled, because ${restriction}.`, true);
+  const isWithheld =
+    restriction || hasPassword(cells) || isEvidence(cells) || DISABLED.test(status) || (cause && !cause[1]);
+  const disabled = Boolean(isWithheld) || cells.read('disabled', readFlag) || cells.read('enabled', readFlag) === false;
   const blocked = BLOCKED.test(status) || isEvidence(cells) || cells.read('blocked', readFlag);
-  const reason = blocked && cells.read('blocked_reason', (text) => within('blocked_reason', LIMITS.reason, text));
+  const reason = blocked && cells.read('blocked_reason', within('blocked_reason', LIMITS.reason));
   return { disabled: disabled || undefined, blocked: blocked || undefined, blocked_reason: reason || undefined };
 }
 
 /** All that a row says of its links, apart from their codes. A field is absent if the row does not say. */
-export function fieldsOf(cells: Cells, conventions: Conventions, notes: Notes): CreateRequest {
-  const note = (message: string): void => notes.add(message, cells.row.line);
-  const time = (meaning: 'created' | 'updated' | 'expires' | 'starts_at'): string | undefined =>
-    cells.read(meaning, (text) => {
-      const date = readDate(text, conventions, meaning === 'expires');
-      if (date?.zoneless) note('Times with no zone are taken as UTC. See --timezone.');
-      return date?.time;
-    });
-  const target = (text: string): string => readTarget(text, cells.layout.isExact);
-  const history = <Value>(read: () => Value): Value | undefined => {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof RowError)) throw error;
-      note('A time or a click count cannot be read, so its link is imported without it.');
-      return undefined;
-    }
+export function fieldsOf(cells: Cells, conventions: Conventions): CreateRequest {
+  const { columns, isExact } = cells.layout;
+  const time = (meaning: (typeof TIMES)[number]): string | undefined => {
+    const date = cells.read(meaning, (text) => readDate(text, conventions, meaning === 'expires'));
+    if (date.zoneless) cells.note('Times with no zone are taken as UTC. See --timezone.');
+    return date.time;
   };
+  const target = (text: string): string => readTarget(text, isExact);
+  const history = <Value>(read: () => Value): Value | undefined =>
+    orElse(read, () => void cells.note('A time or a click count cannot be read, so its link is imported without it.'));
   const count = (meaning: 'clicks' | 'counted_clicks'): number => history(() => cells.read(meaning, readCount)) ?? 0;
   const max_clicks = cells.read('max_clicks', readCount) || undefined;
   const fields = {
     original_url: cells.read('url', target),
-    title: cells.read('title', (text) => within('title', LIMITS.title, text)) || undefined,
+    title: cells.read('title', within('title', LIMITS.title)),
     tags: cells.read('tags', (text) => readTags(text, conventions.tagSeparator)),
     forward_path: cells.read('forward', readFlag),
     forward_query: cells.read('forward_query', readFlag),
-    rules: cells.has('rules') ? cells.read('rules', readRules) : rulesOf(cells, target),
-    fallback_url: cells.has('fallback_url')
-      ? cells.read('fallback_url', (text) => (text ? target(text) : null))
-      : undefined,
+    rules: 'rules' in columns ? cells.read('rules', readRules) : rulesOf(cells, target),
+    ...('fallback_url' in columns && {
+      fallback_url: cells.read('fallback_url', (text) => (text ? target(text) : null)),
+    }),
     starts_at: time('starts_at'),
     max_clicks,
     used_clicks: (max_clicks && Math.min(cells.read('used_clicks', readCount) ?? 0, LIMITS.clicks)) || undefined,
     created_at: history(() => time('created')),
     updated_at: history(() => time('updated')),
     expires_at: time('expires'),
-    created_by: cells.read('owner', (text) => within('created_by', LIMITS.owner, text)) || undefined,
+    created_by: cells.read('owner', within('created_by', LIMITS.owner)),
     imported_clicks: count('clicks') + count('counted_clicks') || undefined,
   };
-  return { ...fields, ...stateOf(cells, fields, notes) };
+  return { ...fields, ...stateOf(cells, fields) };
 }

@@ -4,16 +4,7 @@ import { isKnownName, normalised } from './names';
 import { isWebUrl, looksLikeUrl } from './urls';
 
 /** A table's rows of links, without what stands above and between them. */
-export interface Body {
-  /** Absent if the file has no header. */
-  readonly names?: readonly string[];
-  /** How many cells a row should have. */
-  readonly width: number;
-  /** Without a header, a row may have a title that most lack. Any other row must not be longer than this. */
-  readonly usualWidth: number;
-  readonly sample: readonly Row[];
-  rows(): AsyncIterable<Row>;
-}
+export type Body = Awaited<ReturnType<typeof bodyOf>>;
 
 /** The row with the most known names, above the links. A title may itself hold a URL or two. */
 export function namedHeader(rows: readonly Row[]): { row: Row; names: number } | undefined {
@@ -36,14 +27,12 @@ const mayBeLink = ({ cells, fault }: Row): boolean =>
 function topOf(rows: readonly Row[]): { last?: Row; isHeader: boolean } {
   const first = rows.findIndex(mayBeLink);
   const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !== '').length;
-  const link = rows[first];
-  const above = rows[first - 1];
+  const [above, link] = [rows[first - 1], rows[first]];
   const fits = link !== undefined && above !== undefined && filled(above) > 1 && filled(above) >= filled(link);
   const named = namedHeader(rows);
   // "Date: 1 May" above a header in another language has one known name too.
-  if (named && (named.names > 1 || !fits || filled(named.row) >= filled(link))) {
-    return { last: named.row, isHeader: true };
-  }
+  const isNamed = named && (named.names > 1 || !fits || filled(named.row) >= filled(link));
+  if (isNamed) return { last: named.row, isHeader: true };
   return first < 0 ? { last: rows[0], isHeader: true } : { last: above, isHeader: fits };
 }
 
@@ -66,7 +55,7 @@ function cloudflareNames(sample: readonly Row[]): string[] | undefined {
   return sample.every(fits) && sample.some(({ cells }) => cells[2]) ? CLOUDFLARE.split(' ').slice(0, width) : undefined;
 }
 
-export async function bodyOf(table: Table, notes: Notes): Promise<Body> {
+export async function bodyOf(table: Table, notes: Notes) {
   const first = await sampleOf(table.rows());
   const { last, isHeader } = table.fields ? { last: undefined, isHeader: false } : topOf(first);
   const skipped = first.slice(0, last ? first.indexOf(last) + (isHeader ? 0 : 1) : 0);
@@ -93,6 +82,7 @@ export async function bodyOf(table: Table, notes: Notes): Promise<Body> {
   // Some writers end every row but the header with a delimiter.
   const padded = sample.filter(({ cells }) => !names || isBlank(cells.slice(names.length)));
   const width = Math.max(names?.length ?? 1, commonest(padded.map(({ cells }) => cells.length)) ?? 0);
+  // Without a header, a row may have a title that most lack. Any other row must not be longer than the usual width.
   const hasTitles = !names && sample.some((row) => row.cells.length === width + 1 && endsInTitle(row));
   return { names, width: hasTitles ? width + 1 : width, usualWidth: width, sample, rows };
 }

@@ -3,11 +3,6 @@ import { quoted } from '../notes';
 import type { Namespaces } from './namespaces';
 import { SeenCodes } from './seen';
 
-interface Coded {
-  readonly domain: string;
-  readonly code: string;
-}
-
 /** Finds the links of a file that were apart where they came from, and could become one here. */
 export class Rivals {
   /** Describes the first code that two domains bring into one namespace. */
@@ -15,43 +10,31 @@ export class Rivals {
   /** Whether two codes differ only in case, and have different targets. */
   caseMatters = false;
   private readonly exact = new SeenCodes();
-  /** The codes that have capitals, by their lower case. */
   private readonly folded = new SeenCodes();
+  private readonly leftOut = new SeenCodes();
 
   constructor(private readonly namespaces: Namespaces) {}
 
-  add({ domain, code }: Coded, target: string, line: number): void {
-    const key = this.namespaces.keyOf(domain, code);
-    const earlier = this.exact.add(key, target, domain, line);
+  add(domain: string, code: string, target: string, line: number): void {
+    const earlier = this.exact.add(this.namespaces.keyOf(domain, code), line, target, domain);
     if (earlier && !earlier.sameSource && !earlier.sameTarget) {
       this.clash ??= `The code ${quoted(code)} is on two domains with different targets, on lines ${earlier.line} and ${line}.`;
     }
-    if (this.caseMatters) return;
-    const lower = this.namespaces.keyOf(domain, foldedCode(code));
-    const twin =
-      lower === key
-        ? this.folded.get(key, target, code)
-        : (this.exact.get(lower, target, code) ?? this.folded.add(lower, target, code, line));
-    this.caseMatters = twin !== undefined && !twin.sameSource && !twin.sameTarget;
-  }
-}
-
-/** The links that `--domain` leaves out. An earlier import may have brought them in. */
-export class LeftOut {
-  private readonly seen = new SeenCodes();
-
-  constructor(private readonly namespaces: Namespaces) {}
-
-  add(place: Coded, target: string, line: number): void {
-    this.seen.add(this.keyOf(place, target), '', '', line);
+    const twin = this.folded.add(this.namespaces.keyOf(domain, foldedCode(code)), line, target, code);
+    this.caseMatters ||= twin !== undefined && !twin.sameSource && !twin.sameTarget;
   }
 
-  /** Whether one of them has this target, and would have this place's code and namespace. */
-  has(place: Coded, target: string): boolean {
-    return this.seen.get(this.keyOf(place, target), '', '') !== undefined;
+  /** Takes a link that `--domain` leaves out. An earlier import may have brought it in. */
+  leaveOut(domain: string, code: string, target: string, line: number): void {
+    this.leftOut.add(this.identityOf(domain, code, target), line);
   }
 
-  private keyOf({ domain, code }: Coded, target: string): string {
+  /** Whether one of those has this target, and would have this code and this domain's namespace. */
+  isLeftOut(domain: string, code: string, target: string): boolean {
+    return this.leftOut.has(this.identityOf(domain, code, target));
+  }
+
+  private identityOf(domain: string, code: string, target: string): string {
     return `${this.namespaces.keyOf(domain, foldedCode(code))} ${target.replace(/^https?:\/\/|\/$/gi, '')}`;
   }
 }

@@ -6,13 +6,13 @@ import type { DateOrder, ReadOptions } from '../options';
 import { type Place, placesOf } from './addresses';
 import { Cells, type Layout } from './cells';
 import { namedZone, orderOf } from './dates';
-import type { Conventions } from './fields';
+import { TIMES } from './fields';
 import type { Body } from './header';
-import { normalised } from './names';
+import { hasAll } from './names';
 import type { Namespaces } from './namespaces';
-import { LeftOut, Rivals } from './rivals';
+import { Rivals } from './rivals';
 import { domainOf } from './urls';
-import { isNothing, RowError } from './values';
+import { isNothing, orElse } from './values';
 
 const TAG_SEPARATORS = [',', '|', ';'];
 const MOST_DOMAINS_NAMED = 10;
@@ -20,22 +20,10 @@ const MOST_DOMAINS_NAMED = 10;
 /** Shlink joins tags with bars, so a comma is part of a tag even where no link has two. */
 const SHLINK = ['createdat', 'domain', 'shortcode', 'shorturl', 'longurl', 'title', 'tags', 'visits'];
 
-export interface Survey {
-  readonly conventions: Conventions;
-  /** The links to import or reject. */
-  readonly links: number;
-  /** Whether any link has what only an admin may set. */
-  readonly hasHistory: boolean;
-  readonly isWanted: (place: Place) => boolean;
-  readonly keepsCase: boolean;
-  readonly namespaces: Namespaces;
-  readonly leftOut: LeftOut;
-}
+export type Survey = Awaited<ReturnType<typeof survey>>;
 
-type Examples = Map<DateOrder | 'open', string>;
-
-function dateOrderOf(examples: Examples, notes: Notes): DateOrder | undefined {
-  const [dmy, mdy, open] = (['dmy', 'mdy', 'open'] as const).map((order) => examples.get(order));
+function dateOrderOf(examples: Map<string, string>, notes: Notes): DateOrder | undefined {
+  const [dmy, mdy, open] = ['dmy', 'mdy', 'open'].map((order) => examples.get(order));
   const flag = 'Say which with --date-order dmy or --date-order mdy.';
   if (dmy && mdy) throw new CliError(`${dmy} has the day first, but ${mdy} has the month first. ${flag}`);
   if (open && !dmy && !mdy) throw new CliError(`${open} may have the day or the month first. ${flag}`);
@@ -43,57 +31,40 @@ function dateOrderOf(examples: Examples, notes: Notes): DateOrder | undefined {
   return mdy ? 'mdy' : 'dmy';
 }
 
-function tagSeparatorOf(uses: Map<string, number>, { labels }: Layout, notes: Notes): string {
-  if (SHLINK.every((name) => labels.map(normalised).includes(name))) return '|';
+function tagSeparatorOf(uses: Map<string, number>, labels: readonly string[], notes: Notes): string {
+  if (hasAll(labels, SHLINK)) return '|';
   const [most = ',', ...others] = [...uses].sort(([, a], [, b]) => b - a).map(([separator]) => separator);
   if (others.length > 0)
     notes.add(`Tags are split at "${most}", and not at "${others.join('" or "')}". See --tag-separator.`);
   return most;
 }
 
-/** A row that cannot be read is rejected later, with its reason. */
-function readablePlaces(cells: Cells): Place[] | undefined {
-  try {
-    return cells.row.fault ? undefined : placesOf(cells);
-  } catch (error) {
-    if (error instanceof RowError) return undefined;
-    throw error;
-  }
-}
-
 /** Reads the whole file before anything is written, because its last row may settle how its first is meant. */
-export async function survey(
-  body: Body,
-  layout: Layout,
-  options: ReadOptions,
-  namespaces: Namespaces,
-  notes: Notes,
-): Promise<Survey> {
+export async function survey(body: Body, layout: Layout, options: ReadOptions, namespaces: Namespaces, notes: Notes) {
   const zone = options.timezone === undefined ? undefined : namedZone(options.timezone);
   const wanted = options.domain?.map(domainOf);
   const isWanted = ({ domain }: Place): boolean => wanted?.includes(domain) ?? true;
-  const [rivals, leftOut] = [new Rivals(namespaces), new LeftOut(namespaces)];
-  const examples: Examples = new Map();
+  const rivals = new Rivals(namespaces);
+  const examples = new Map<string, string>();
   const separators = new Map<string, number>();
   const domains = new Set<string>();
+  // History is what only an admin may set.
   let [links, hasHistory] = [0, false];
 
   for await (const row of body.rows()) {
     const cells = new Cells(row, layout);
-    const places = readablePlaces(cells);
+    // A row that cannot be read is rejected later, with its reason.
+    const places = row.fault ? undefined : orElse(() => placesOf(cells));
     links += places?.filter(isWanted).length ?? 1;
-    if (links > IMPORT_LIMITS.links) {
+    if (links > IMPORT_LIMITS.links)
       throw new CliError(`The file has over ${counted(IMPORT_LIMITS.links, 'link')}, which is the limit. Split it.`);
-    }
     for (const { code, domain } of places ?? []) {
       if (code !== undefined && domains.size < MOST_DOMAINS_NAMED) domains.add(domain);
       if (!isWanted({ domain }) && !options.update) continue;
-      await namespaces.learn(domain, notes);
-      if (code) (isWanted({ domain }) ? rivals : leftOut).add({ domain, code }, cells.text('url'), row.line);
+      await namespaces.learn(domain);
+      if (code) rivals[isWanted({ domain }) ? 'add' : 'leaveOut'](domain, code, cells.text('url'), row.line);
     }
-    for (const text of (['created', 'updated', 'expires', 'starts_at'] as const).map((meaning) =>
-      cells.text(meaning),
-    )) {
+    for (const text of TIMES.map((meaning) => cells.text(meaning))) {
       const order = orderOf(text);
       if (order && !examples.has(order)) examples.set(order, `${quoted(text)} on line ${row.line}`);
     }
@@ -109,12 +80,8 @@ export async function survey(
   }
 
   const named = [...domains].join(', ');
-  if (rivals.clash) {
-    throw new CliError(
-      `${rivals.clash} Here they would be one link. Choose the domains to import with --domain, from ${named}, ` +
-        'and where they go with --into.',
-    );
-  }
+  const advice = `Choose the domains to import with --domain, from ${named}, and where they go with --into.`;
+  if (rivals.clash) throw new CliError(`${rivals.clash} Here they would be one link. ${advice}`);
   if (wanted && links === 0) throw new CliError(`--domain matches no link. The file has ${named || 'no domains'}.`);
   const homes = [...domains].map((domain) => namespaces.homeOf(domain).domain);
   const merged = [...domains].filter((_, at) => homes.some((home, other) => other !== at && home === homes[at]));
@@ -124,6 +91,6 @@ export async function survey(
   if (rivals.caseMatters && !isCaseAsked) notes.add('Some codes differ only in case, so every code keeps its case.');
   const keepsCase = namespaces.areKnown && (isCaseAsked || rivals.caseMatters);
   const order = options.dateOrder ?? dateOrderOf(examples, notes);
-  const tagSeparator = options.tagSeparator ?? tagSeparatorOf(separators, layout, notes);
-  return { conventions: { order, zone, tagSeparator }, links, hasHistory, isWanted, keepsCase, namespaces, leftOut };
+  const tagSeparator = options.tagSeparator ?? tagSeparatorOf(separators, layout.labels, notes);
+  return { conventions: { order, zone, tagSeparator }, links, hasHistory, isWanted, keepsCase, namespaces, rivals };
 }

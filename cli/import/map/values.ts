@@ -1,8 +1,16 @@
 import { unguarded } from '../../../core/csv/formula';
 
 /** Why one row cannot be imported. */
-export class RowError extends Error {
-  override readonly name = 'RowError';
+export class RowError extends Error {}
+
+/** Gives what `read` does, or what `otherwise` makes of a row that it cannot read. */
+export function orElse<T, Other = undefined>(read: () => T, otherwise?: (reason: string) => Other): T | Other {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof RowError) return otherwise?.(error.message) as Other;
+    throw error;
+  }
 }
 
 /** A cell without its padding, and without the formula that kept it text or made it a hyperlink. */
@@ -11,9 +19,6 @@ export function unwrapped(cell: string): string {
   const inner = /^="(.*)"$/s.exec(text) ?? /^=HYPERLINK\("((?:[^"]|"")*)"(?:\s*[,;].*)?\)$/is.exec(text);
   return inner?.[1]?.replaceAll('""', '"') ?? unguarded(text);
 }
-
-/** How databases write an empty cell. It could be a code or a title in any other case. */
-export const isNull = (text: string): boolean => text === '' || text === 'NULL' || text === '\\N';
 
 /** How people and programs write that there is no date, number or flag. */
 export const isNothing = (text: string): boolean =>

@@ -1,6 +1,6 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { IMPORT_LIMITS } from '../limits';
-import { faultOf, isEmpty, type Line, TOO_LONG } from './lines';
+import { faultOf, isEmpty, type Line, rowAt, TOO_LONG } from './lines';
 import { isBlank, type Row } from './table';
 
 type Lines = AsyncIterable<Line> | Iterable<Line>;
@@ -50,7 +50,7 @@ export async function* csvRows(lines: Lines, delimiter: string): AsyncGenerator<
       open = 0;
       if (first.tooLong) yield faultOf(first, TOO_LONG);
       else if (!Array.isArray(cells)) yield faultOf(first, 'A quote opens a cell, and nothing closes it.');
-      else if (!isBlank(cells) && !isRemark(cells)) yield { line: first.number, cells };
+      else if (!isBlank(cells) && !isRemark(cells)) yield rowAt(first, cells);
     }
   }
 
@@ -67,6 +67,6 @@ export async function* listRows(lines: Lines): AsyncGenerator<Row> {
     const text = line.text.trim();
     const cells = [/^".*"$/.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text];
     if (line.tooLong) yield faultOf(line, TOO_LONG);
-    else if (/[^\s,;]/.test(cells[0] ?? '') && !isRemark(cells)) yield { line: line.number, cells };
+    else if (/[^\s,;]/.test(cells[0] ?? '') && !isRemark(cells)) yield rowAt(line, cells);
   }
 }

@@ -7,12 +7,7 @@ import type { Line } from './lines';
 import { commonest, type Row, sampleOf } from './table';
 
 /** Rarest inside URLs and titles first, since the earlier one wins a tie. */
-export const DELIMITERS: Readonly<Record<string, string>> = {
-  '\t': 'tabs',
-  ';': 'semicolons',
-  ',': 'commas',
-  '|': 'bars',
-};
+export const DELIMITERS: Record<string, string> = { '\t': 'tabs', ';': 'semicolons', ',': 'commas', '|': 'bars' };
 
 /** What the first lines come to with one delimiter. */
 async function splitAt(delimiter: string, lines: readonly Line[]) {

@@ -56,28 +56,22 @@ async function guess(source: Source): Promise<Encoding> {
   // In a short file, chardet confuses Windows-1252 with its neighbours, and falls back on it for other scripts.
   const isWestern = count(cells, NOT_WESTERN) <= count(cells, /[\x80-\xff]+/g) / 10;
   const [best] = isWestern ? [] : analyse(bytes);
-  const other =
-    best && best.confidence >= LEAST_CONFIDENCE && !/^(ISO-8859-1$|windows-1252|UTF)/.test(best.name) && best.name;
-  const name = isWestern && valid < invalid / 50 ? 'Windows-1252' : other;
-  if (!name || !iconv.encodingExists(name)) {
-    throw new CliError(
-      'The file is not UTF-8, and its encoding is unclear. Save it as UTF-8, or name its encoding, as in ' +
-        '--encoding windows-1251, shift_jis or macintosh.',
-    );
-  }
+  const isSure = best && best.confidence >= LEAST_CONFIDENCE && !/^(ISO-8859-1$|windows-1252|UTF)/.test(best.name);
+  const name = isWestern && valid < invalid / 50 ? 'Windows-1252' : isSure && best.name;
+  const advice = 'Save it as UTF-8, or name its encoding, as in --encoding windows-1251, shift_jis or macintosh.';
+  if (!name || !iconv.encodingExists(name))
+    throw new CliError(`The file is not UTF-8, and its encoding is unclear. ${advice}`);
   const sample = quoted(iconv.decode(bytes, name).trim());
   const warning = `The file is not UTF-8. As ${name}, it has the text ${sample}. If that is wrong, use --encoding.`;
   return { name, isDamaged: true, warning };
 }
 
 export async function encodingOf(source: Source, given?: string): Promise<Encoding> {
-  if (given !== undefined) {
-    if (iconv.encodingExists(given))
-      return { name: given, isDamaged: !(/^utf-?8$/i.test(given) && (await isUtf8(source))) };
+  if (given !== undefined && !iconv.encodingExists(given))
     throw new CliError(`--encoding ${given} is unknown. Examples are utf-8, windows-1251, shift_jis and macintosh.`);
-  }
+  if (given) return { name: given, isDamaged: !(/^utf-?8$/i.test(given) && (await isUtf8(source))) };
   // URLs are ASCII, so UTF-16 and UTF-32 are full of zeros. iconv-lite finds their byte order.
-  const head = (await source.read(4096)).toString('latin1');
+  const { head } = source;
   if (/^(\xff\xfe\0\0|\0\0\xfe\xff)/.test(head)) return { name: 'UTF-32', isDamaged: true };
   const hasZeros = count(head, /\0/g) > head.length / 5;
   if (hasZeros && head.includes('\0\0\0\0')) throw new CliError('The file is not text.');

@@ -24,7 +24,7 @@ const isEnvelope = (value: JsonObject): boolean =>
 /** Such as `{"sale": "https://..."}`, or `{"sale": {"url": "https://..."}}`. */
 function isByCode(value: JsonObject): boolean {
   const entries = Object.entries(value);
-  if (entries.length === 0 || entries.some(([name]) => WRAPPERS.has(normalised(name)))) return false;
+  if (entries.length === 0 || entries.some(([name]) => WRAPPERS.includes(normalised(name)))) return false;
   if (entries.every(([, each]) => isObject(each) && hasTarget(each))) return true;
   const urls = entries.filter(([, each]) => typeof each === 'string' && looksLikeUrl(each));
   return !hasTarget(value) && urls.length > 2 && urls.length > entries.length * 0.8;
@@ -35,15 +35,13 @@ function listIn(value: JsonObject): object | undefined {
   const isLink = hasTarget(value);
   const containers = Object.entries(value).filter((entry): entry is [string, object] => isContainer(entry[1]));
   const isList = (inner: object): boolean => !isObject(inner) || isByCode(inner) || listIn(inner) !== undefined;
-  const lists = containers.filter(([, inner]) =>
-    isLink ? Array.isArray(inner) && inner.some(isObject) : isList(inner),
-  );
+  const isOwnList = (inner: object): boolean => Array.isArray(inner) && inner.some(isObject);
+  const lists = containers.filter(([, inner]) => (isLink ? isOwnList(inner) : isList(inner)));
   const named = lists.filter(([name]) => LISTS.test(normalised(name)));
   const withUrls = (isLink ? named : lists).filter(([, inner]) => holdsUrl(inner));
   // A link whose fields have unknown names may have a list of URLs too.
-  if (named.length === 0 && Object.values(value).some((field) => !isContainer(field) && holdsUrl(field))) {
-    return withUrls.find(([, inner]) => Object.values(inner).some(isObject))?.[1];
-  }
+  const hasUrl = Object.values(value).some((field) => !isContainer(field) && holdsUrl(field));
+  if (named.length === 0 && hasUrl) return withUrls.find(([, inner]) => Object.values(inner).some(isObject))?.[1];
   if (named.length === 0 && withUrls.length > 1) return withUrls.map(([, inner]) => ({ data: inner }));
   return (withUrls.find((list) => named.includes(list)) ?? withUrls[0] ?? (isLink ? undefined : named[0]))?.[1];
 }
@@ -72,10 +70,8 @@ export function* recordsIn(value: unknown, within = value): Generator<{ record: 
 export function totalIn(page: unknown, depth = 0): number {
   if (!isObject(page) || depth > 2 || (depth === 0 && !listIn(page))) return 0;
   const inner = Object.entries(page).filter(([name]) => /^(shorturls|pagination|meta|stats|data)$/i.test(name));
-  return Math.max(
-    ...TOTALS.map((name) => Number(page[name]) || 0),
-    ...inner.map(([, each]) => totalIn(each, depth + 1)),
-  );
+  const own = TOTALS.map((name) => Number(page[name]) || 0);
+  return Math.max(...own, ...inner.map(([, each]) => totalIn(each, depth + 1)));
 }
 
 /** A record's fields, with nested ones under dotted names. */

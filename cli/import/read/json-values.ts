@@ -8,12 +8,13 @@ const MAX_DEPTH = 64;
 
 /**
  * Gives the values of a text, which are several if pages were saved one after another, and the line on which each
- * object or list starts. Unlike `JSON.parse`, it takes comments, trailing commas and Python's `NaN`.
+ * object or list starts. Unlike `JSON.parse`, it takes comments, trailing commas and Python's `NaN` and `Infinity`.
  */
 export function parseJson(text: string, firstLine = 1): { values: unknown[]; lines: Map<unknown, number> } {
   const plain = text.replace(FENCE, '');
-  const hasNan = /:\s*NaN\b/.test(plain);
-  const json = `[${hasNan ? plain.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\bNaN\b/g, (_, text) => text ?? 'null') : plain}\n]`;
+  const withNulls = () =>
+    plain.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|-?\b(NaN|Infinity)\b/g, (_, text) => text ?? 'null');
+  const json = `[${/:\s*-?(NaN|Infinity)\b/.test(plain) ? withNulls() : plain}\n]`;
   const outer: unknown[][] = [];
   const open: object[] = [outer];
   const lines = new Map<unknown, number>();

@@ -10,6 +10,7 @@ import { isBlank, type Row, rowOf, type Table } from './table';
 
 /** A record with the total that its page gives, or the row that stands for a line that could not be parsed. */
 type Item = { readonly line: number; readonly record: unknown; readonly total: number } | Row;
+type Items = AsyncIterable<Item> | Iterable<Item>;
 
 export function* itemsOf({ values, lines }: ReturnType<typeof parseJson>, firstLine = 1): Generator<Item> {
   for (const value of values) {
@@ -19,10 +20,9 @@ export function* itemsOf({ values, lines }: ReturnType<typeof parseJson>, firstL
 }
 
 function itemsOn(line: Line): Item[] {
+  if (line.tooLong) return [faultOf(line, TOO_LONG)];
   try {
-    return line.tooLong
-      ? [faultOf(line, TOO_LONG)]
-      : [...itemsOf(parseJson(line.text.trim(), line.number), line.number)];
+    return [...itemsOf(parseJson(line.text.trim(), line.number), line.number)];
   } catch (error) {
     if (error instanceof CliError) return [faultOf(line, error.message.replace(/^Line \d+/, 'The line'))];
     throw error;
@@ -40,39 +40,33 @@ export function isJsonLines(lines: readonly Line[]): boolean {
   return !opensDocument && lines.length > 1 && whole.length >= lines.length / 2;
 }
 
-function textOf(value: unknown): string {
-  if (!Array.isArray(value)) return String(value ?? '');
-  return value.length > 0 ? JSON.stringify(value) : '';
-}
+const textOf = (value: unknown): string =>
+  Array.isArray(value) && value.length > 0 ? JSON.stringify(value) : String(value ?? '');
 
 /** Reads all records for their field names first, since a writer may leave out the fields that are empty. */
-export async function jsonTable(
-  description: string,
-  items: () => AsyncIterable<Item> | Iterable<Item>,
-  notes: Notes,
-): Promise<Table> {
+export async function jsonTable(description: string, items: () => Items, notes: Notes): Promise<Table> {
   const fields: string[] = [];
   const columns = new Map<string, number>();
-  const columnOf = (name: string): number => {
-    const column = columns.get(name) ?? fields.findIndex((field) => normalised(field) === normalised(name));
-    if (columns.size > IMPORT_LIMITS.jsonFields) {
+  function add(name: string): number {
+    if (columns.size === IMPORT_LIMITS.jsonFields)
       throw new CliError(`The JSON has over ${counted(IMPORT_LIMITS.jsonFields, 'field name')}, which is the limit.`);
-    }
-    columns.set(name, column < 0 ? fields.push(name) - 1 : column);
-    return columns.get(name) as number;
-  };
+    const known = fields.findIndex((field) => normalised(field) === normalised(name));
+    return columns.set(name, known < 0 ? fields.push(name) - 1 : known).get(name) as number;
+  }
   let [records, total] = [0, 0];
+
+  function rowFor({ line, record, total: stated }: Exclude<Item, Row>): Row {
+    [records, total] = [records + 1, Math.max(total, stated)];
+    const values = Array.isArray(record) ? record : [];
+    if (values !== record)
+      for (const [name, value] of fieldsOf(record)) values[columns.get(name) ?? add(name)] ??= value;
+    return rowOf(line, values, textOf);
+  }
 
   async function* rows(): AsyncGenerator<Row> {
     for await (const item of items()) {
-      if ('cells' in item) yield item;
-      else {
-        const values = Array.isArray(item.record) ? item.record : [];
-        if (values !== item.record) for (const [name, value] of fieldsOf(item.record)) values[columnOf(name)] ??= value;
-        [records, total] = [records + 1, Math.max(total, item.total)];
-        const row = rowOf(item.line, values, textOf);
-        if (!isBlank(row.cells)) yield row;
-      }
+      const row = 'cells' in item ? item : rowFor(item);
+      if (!isBlank(row.cells)) yield row;
     }
   }
 

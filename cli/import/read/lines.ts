@@ -19,6 +19,10 @@ export const isEmpty = (text: string): boolean => text.replace(FENCE, '').trim()
 
 export const faultOf = ({ number, text }: Line, fault: string): Row => ({ line: number, cells: [text], fault });
 
+export function rowAt({ number, text, end }: Line, cells: string[]): Row {
+  return { line: number, cells, isUnended: end === '' && !/["\s]$/.test(text) };
+}
+
 export const TOO_LONG = `The line is over the limit of ${IMPORT_LIMITS.lineCharacters.toLocaleString('en')} characters.`;
 
 /** Splits text at any kind of line break. Unlike `readline`, it holds no more than the limit of a huge line. */

@@ -1,12 +1,11 @@
 import { text } from 'node:stream/consumers';
-import { getHeapStatistics } from 'node:v8';
 import { CliError } from '../../exit';
-import { IMPORT_LIMITS, refuseOver } from '../limits';
+import { checkSize } from '../limits';
 import type { Notes } from '../notes';
 import type { Format, ReadOptions } from '../options';
 import { csvRows, listRows } from './csv';
 import { DELIMITERS, delimiterOf } from './delimiter';
-import { decoded, encodingOf } from './encoding';
+import { decoded, type Encoding, encodingOf } from './encoding';
 import { isJsonLines, itemsOf, jsonTable, lineItems } from './json';
 import { parseJson } from './json-values';
 import { isEmpty, type Line, linesOf } from './lines';
@@ -42,45 +41,38 @@ function textFormatOf(sample: readonly Line[], { extension }: Source, { format, 
   if (format || delimiter) return format ?? 'csv';
   const start = sample.map(({ text }) => text.slice(0, 100)).join('\n');
   const isJson = /^\s*(\/\/.*\n\s*)*(\[\s*)*(\{\s*["}/]|\[\s*["\]])/.test(start);
-  if (!isJson && !/^\.(nd)?json/.test(extension)) return 'csv';
-  if (!isJson && !/^\s*[[{"/]/.test(start)) return 'csv';
+  if (!isJson && !(/^\.(nd)?json/.test(extension) && /^\s*[[{"/]/.test(start))) return 'csv';
   return isJsonLines(sample) ? 'jsonl' : 'json';
 }
 
-/** Parsed, a document can take twelve times its size. */
-const JSON_BYTES = Math.min(IMPORT_LIMITS.jsonBytes, getHeapStatistics().heap_size_limit / 12);
-
-const refuseLargeJson = ({ size }: Source): void =>
-  refuseOver(JSON_BYTES, size, 'JSON', "Turn it into JSON Lines, as jq -c '.[]' does");
-
-export async function openTable(source: Source, options: ReadOptions, notes: Notes): Promise<Table> {
-  const head = (await source.read(4096)).toString('latin1');
-  if (options.format === 'xlsx' || head.startsWith('PK\x03\x04')) {
-    return (await import('./xlsx')).xlsxTable(source, options.sheet, notes);
-  }
-  const unreadable = options.format ? undefined : UNREADABLE.find(([start]) => start.test(head));
-  if (unreadable) throw new CliError(`The file is ${unreadable[1]}.`);
-
-  // This comes first because checking a huge file's encoding takes a while.
-  const start = source.size > IMPORT_LIMITS.jsonBytes ? (await source.read(SAMPLE_CHARACTERS)).toString() : '';
-  if (textFormatOf(await firstLines(linesOf([start])), source, options) === 'json') refuseLargeJson(source);
-
-  const encoding = await encodingOf(source, options.encoding);
-  const lines = (): AsyncIterable<Line> => linesOf(decoded(source, encoding.name));
+async function textTable(source: Source, encoding: string, options: ReadOptions, notes: Notes): Promise<Table> {
+  const lines = (): AsyncIterable<Line> => linesOf(decoded(source, encoding));
   const sample = await firstLines(lines());
   if (sample.length === 0) throw new CliError('The file is empty.');
-
   const format = textFormatOf(sample, source, options);
-  if (format === 'jsonl') return { ...(await jsonTable('JSON Lines', () => lineItems(lines()), notes)), encoding };
+  if (format === 'jsonl') return jsonTable('JSON Lines', () => lineItems(lines()), notes);
   if (format === 'json') {
-    refuseLargeJson(source);
-    const parsed = parseJson(await text(decoded(source, encoding.name)));
-    return { ...(await jsonTable('JSON', () => itemsOf(parsed), notes)), encoding };
+    checkSize('JSON', source.size);
+    const parsed = parseJson(await text(decoded(source, encoding)));
+    return jsonTable('JSON', () => itemsOf(parsed), notes);
   }
-  if (!options.format && !options.delimiter && isRedirects(sample)) return { ...redirectsTable(lines), encoding };
-  const delimiter =
-    format === 'list' ? undefined : (options.delimiter ?? (await delimiterOf(sample, source.extension)));
-  if (delimiter === undefined) return { description: 'a list of URLs', encoding, rows: () => listRows(lines()) };
-  const description = `CSV with ${DELIMITERS[delimiter] ?? `"${delimiter}"`}`;
-  return { description, encoding, rows: () => csvRows(lines(), delimiter) };
+  if (!options.format && !options.delimiter && isRedirects(sample)) return redirectsTable(lines);
+  const delimiter = format === 'csv' && (options.delimiter ?? (await delimiterOf(sample, source.extension)));
+  if (!delimiter) return { description: 'a list of URLs', rows: () => listRows(lines()) };
+  return {
+    description: `CSV with ${DELIMITERS[delimiter] ?? `"${delimiter}"`}`,
+    rows: () => csvRows(lines(), delimiter),
+  };
+}
+
+export async function openTable(source: Source, options: ReadOptions, notes: Notes): Promise<[Table, Encoding?]> {
+  if (options.format === 'xlsx' || source.head.startsWith('PK\x03\x04'))
+    return [await (await import('./xlsx')).xlsxTable(source, options.sheet, notes)];
+  const unreadable = options.format ? undefined : UNREADABLE.find(([start]) => start.test(source.head));
+  if (unreadable) throw new CliError(`The file is ${unreadable[1]}.`);
+  // This comes first because checking a huge file's encoding takes a while.
+  const start = await firstLines(linesOf([(await source.read(SAMPLE_CHARACTERS)).toString()]));
+  if (textFormatOf(start, source, options) === 'json') checkSize('JSON', source.size);
+  const encoding = await encodingOf(source, options.encoding);
+  return [await textTable(source, encoding.name, options, notes), encoding];
 }

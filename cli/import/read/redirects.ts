@@ -1,4 +1,4 @@
-import { faultOf, type Line } from './lines';
+import { faultOf, type Line, rowAt } from './lines';
 import type { Row, Table } from './table';
 
 /** A line of Netlify's `_redirects`: from, query parameters, to, status and conditions. */
@@ -21,7 +21,7 @@ function rowOf(line: Line): Row {
     [to.startsWith('/'), 'The target is a path on the old site. Put its host before it.'],
   ];
   const fault = faults.find(([applies]) => applies)?.[1];
-  return fault ? faultOf(line, fault) : { line: line.number, cells: [from, to, conditions.trim()] };
+  return fault ? faultOf(line, fault) : rowAt(line, [from, to, conditions.trim()]);
 }
 
 export const redirectsTable = (lines: () => AsyncIterable<Line>): Table => ({

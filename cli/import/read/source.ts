@@ -6,21 +6,37 @@ import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { CliError } from '../../exit';
-import { IMPORT_LIMITS, refuseOver } from '../limits';
+import { checkSize } from '../limits';
 
 const CHUNK_BYTES = 65_536;
+
+/** The bytes to import. They can be read more than once, so that the whole file is checked before the first write. */
+export type Source = Awaited<ReturnType<typeof sourceOf>>;
+
+async function sourceOf(file: FileHandle, path: string) {
+  const { size } = await file.stat();
+  checkSize('any file', size);
+  async function read(most: number, position = 0): Promise<Buffer> {
+    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(Math.min(most, size - position)), position });
+    if (bytesRead < buffer.length) throw new CliError('The file became shorter while it was being read.');
+    return buffer;
+  }
+  async function* chunks(): AsyncGenerator<Buffer> {
+    for (let position = 0; position < size; position += CHUNK_BYTES) yield await read(CHUNK_BYTES, position);
+  }
+  const extension = extname(path.toLowerCase().replace(/\.gz$/, ''));
+  return { size, extension, head: (await read(4096)).toString('latin1'), read, chunks, close: () => file.close() };
+}
 
 /** Copies a stream to a file that has no name, so that not even `kill -9` leaves it behind. */
 async function spool(stream: AsyncIterable<Buffer>): Promise<FileHandle> {
   const path = join(tmpdir(), `shortstack-${randomUUID()}`);
   const file = await open(path, 'wx+', 0o600);
   await unlink(path);
-  let size = 0;
   try {
     for await (const chunk of stream) {
-      size += chunk.length;
-      refuseOver(IMPORT_LIMITS.bytes, size, 'any file', 'Split it');
       await file.appendFile(chunk);
+      checkSize('any file', (await file.stat()).size);
     }
     return file;
   } catch (error) {
@@ -31,52 +47,21 @@ async function spool(stream: AsyncIterable<Buffer>): Promise<FileHandle> {
 
 async function openFile(path: string): Promise<FileHandle> {
   if (path === '-') return spool(process.stdin);
-  const found = await stat(path);
+  const found = await stat(path).catch((error: NodeJS.ErrnoException) => {
+    throw error.code === 'ENOENT' ? new CliError(`There is no file ${path}.`) : error;
+  });
   if (found.isDirectory()) throw new CliError(`${path} is a folder. Import its files one at a time.`);
   return found.isFile() ? open(path) : spool(createReadStream(path));
 }
 
-/** The bytes to import. They can be read more than once, so that the whole file is checked before the first write. */
-export class Source {
-  private constructor(
-    private readonly file: FileHandle,
-    readonly size: number,
-    /** In lower case, with its dot, and without `.gz`. */
-    readonly extension: string,
-  ) {}
-
-  static async open(path: string): Promise<Source> {
-    const extension = extname(path.toLowerCase().replace(/\.gz$/, ''));
-    const from = async (file: FileHandle): Promise<Source> => new Source(file, (await file.stat()).size, extension);
-    try {
-      const source = await from(await openFile(path));
-      refuseOver(IMPORT_LIMITS.bytes, source.size, 'any file', 'Split it');
-      if ((await source.read(2)).toString('hex') !== '1f8b') return source;
-      return await from(await pipeline(source.chunks(), createGunzip(), spool).finally(() => source.close()));
-    } catch (error) {
-      const { code, message } = error as NodeJS.ErrnoException;
-      if (!code) throw error;
-      if (code.startsWith('Z_')) throw new CliError(`The gzip file is damaged: ${message}.`);
-      throw new CliError(
-        code === 'ENOENT' && message.includes(`'${path}'`)
-          ? `There is no file ${path}.`
-          : `Cannot read ${path}: ${message}`,
-      );
-    }
-  }
-
-  async read(most: number, position = 0): Promise<Buffer> {
-    const buffer = Buffer.allocUnsafe(Math.min(most, this.size - position));
-    const { bytesRead } = await this.file.read({ buffer, position });
-    if (bytesRead < buffer.length) throw new CliError('The file became shorter while it was being read.');
-    return buffer;
-  }
-
-  async *chunks(): AsyncGenerator<Buffer> {
-    for (let position = 0; position < this.size; position += CHUNK_BYTES) yield await this.read(CHUNK_BYTES, position);
-  }
-
-  close(): Promise<void> {
-    return this.file.close();
+export async function openSource(path: string): Promise<Source> {
+  try {
+    const source = await sourceOf(await openFile(path), path);
+    if (!source.head.startsWith('\x1f\x8b')) return source;
+    return await sourceOf(await pipeline(source.chunks(), createGunzip(), spool).finally(source.close), path);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (!code) throw error;
+    throw new CliError(`${code.startsWith('Z_') ? 'The gzip file is damaged' : `Cannot read ${path}`}: ${message}.`);
   }
 }

@@ -1,5 +1,3 @@
-import type { Encoding } from './encoding';
-
 export interface Row {
   /** Where the row starts, from 1. */
   readonly line: number;
@@ -7,6 +5,8 @@ export interface Row {
   readonly cells: readonly string[];
   /** The positions of cells that the file stores as numbers. */
   readonly numbers?: readonly number[];
+  /** Whether neither a line break nor a quote ends it, so that it may have been cut off. */
+  readonly isUnended?: boolean;
   /** Why the row could not be split into cells. Its text is then its one cell. */
   readonly fault?: string;
 }
@@ -18,8 +18,6 @@ export interface Table {
   /** Where the format names its fields itself. Otherwise a header, if there is one, is among the rows. */
   readonly fields?: readonly string[];
   readonly isJson?: boolean;
-  /** Absent for a workbook. */
-  readonly encoding?: Encoding;
   rows(): AsyncIterable<Row> | Iterable<Row>;
 }
 

@@ -2,7 +2,7 @@ import { unzipSync } from 'fflate';
 import { DateTime } from 'luxon';
 import readWorkbook from 'read-excel-file/node';
 import { CliError } from '../../exit';
-import { IMPORT_LIMITS, refuseOver } from '../limits';
+import { checkSize } from '../limits';
 import { isWebUrl } from '../map/urls';
 import { type Notes, quoted } from '../notes';
 import type { Source } from './source';
@@ -19,7 +19,7 @@ function checkArchive(bytes: Buffer): void {
     },
   });
   if (!isWorkbook) throw new CliError('The file is a zip, but not an xlsx workbook. Unpack it, or save it as CSV.');
-  refuseOver(IMPORT_LIMITS.xlsxUnpackedBytes, unpacked, 'unpacked xlsx', 'Save it as CSV');
+  checkSize('unpacked xlsx', unpacked);
 }
 
 function textOf(cell: unknown): string {
@@ -37,7 +37,7 @@ function* rowsOf(data: readonly (readonly unknown[])[]): Generator<Row> {
 }
 
 async function sheetsOf(source: Source): ReturnType<typeof readWorkbook<number>> {
-  refuseOver(IMPORT_LIMITS.xlsxBytes, source.size, 'xlsx', 'Save it as CSV');
+  checkSize('xlsx', source.size);
   const bytes = await source.read(source.size);
   try {
     checkArchive(bytes);

@@ -1,37 +1,22 @@
 import { Duration } from 'luxon';
+import { figure } from '../../counted';
 import { note } from '../../output';
 
-const TERMINAL_EVERY_MS = 250;
-const LOG_EVERY_MS = 5000;
-
-const number = (value: number): string => Math.round(value).toLocaleString('en');
-
-function progressLine(done: number, total: number, elapsedMs: number): string {
-  const rate = done / (elapsedMs / 1000);
-  const left =
-    done > 0 ? `, ${Duration.fromMillis((Math.max(0, total - done) / rate) * 1000).toFormat('h:mm:ss')} left` : '';
-  return `${number(done)} of ${number(total)} links, ${number(rate)} a second${left}`;
-}
-
-/** One line that is redrawn on a terminal, and a line now and then in a log. */
-export class Progress {
-  done = 0;
-  private readonly timer: NodeJS.Timeout;
-
-  constructor(total: number) {
-    const start = performance.now();
-    const { isTTY } = process.stderr;
-    const show = (): void => {
-      const line = progressLine(this.done, total, performance.now() - start);
-      // The cursor goes back to the start, so that a message can overwrite the line.
-      if (isTTY) process.stderr.write(`\x1b[K${line}\r`);
-      else note(line);
-    };
-    this.timer = setInterval(show, isTTY ? TERMINAL_EVERY_MS : LOG_EVERY_MS).unref();
+/** Shows one line that is redrawn on a terminal, and a line now and then in a log, until the result is called. */
+export function showProgress(total: number, doneSoFar: () => number): () => void {
+  const start = performance.now();
+  const { isTTY } = process.stderr;
+  // The cursor goes back to the start, so that a message can overwrite the line.
+  const redraw = (line: string) => process.stderr.write(`\x1b[K${line}\r`);
+  function show(): void {
+    const done = doneSoFar();
+    const rate = done / ((performance.now() - start) / 1000);
+    const left = done > 0 ? `, ${Duration.fromMillis(((total - done) / rate) * 1000).toFormat('h:mm:ss')} left` : '';
+    (isTTY ? redraw : note)(`${figure(done)} of ${figure(total)} links, ${figure(Math.round(rate))} a second${left}`);
   }
-
-  end(): void {
-    clearInterval(this.timer);
-    if (process.stderr.isTTY) process.stderr.write('\x1b[K');
-  }
+  const timer = setInterval(show, isTTY ? 250 : 5000).unref();
+  return () => {
+    clearInterval(timer);
+    if (isTTY) redraw('');
+  };
 }

@@ -1,116 +1,86 @@
-import { access, constants, stat } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
+import { access, constants, realpath, stat } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
+import { counted } from '../../counted';
 import { CliError } from '../../exit';
 import { csvText, LINK_COLUMNS, linkCells } from '../../export/csv';
 import { write } from '../../output';
 import { OutputFile } from '../../output-file';
 import type { ImportFlags } from '../options';
-import type { Outcome } from './sender';
-import type { Mismatch } from './verify';
+import type { Outcome, Rejection } from './sender';
 
 const SHOWN_REJECTS = 10;
+const MAPPING_COLUMNS = ['line', 'result', 'old_url', ...LINK_COLUMNS];
+
+const mappingRow = ({ entry, result, link = {} }: Outcome): string[] =>
+  [`${entry.row.line}`, result, entry.oldUrl ?? ''].concat(linkCells(link));
 
 /** A report's file, which is created when its first rows come. `-` is stdout. */
-class CsvFile {
-  private file?: OutputFile;
-
-  constructor(
-    readonly path: string,
-    private header: readonly string[] | undefined,
-  ) {}
-
-  async add(rows: readonly (readonly string[])[]): Promise<void> {
-    const text = csvText([...(this.header ? [this.header] : []), ...rows], this.path === '-' && process.stdout.isTTY);
-    this.header = undefined;
-    if (this.path === '-') return write(text);
-    this.file ??= await OutputFile.open(this.path);
-    await this.file.append(text);
+function csvFile(option: string, path: string, names: readonly string[]) {
+  const header = [names];
+  let file: OutputFile | undefined;
+  const refuse = (): never => {
+    throw new CliError(`Cannot write ${path}. Name another file with ${option}.`);
+  };
+  async function add(rows: readonly (readonly string[])[]): Promise<void> {
+    const text = csvText([...header.splice(0), ...rows], path === '-' && process.stdout.isTTY);
+    if (path === '-') return write(text);
+    file ??= await OutputFile.open(path).catch(refuse);
+    await file.append(text);
   }
-
-  async close(): Promise<void> {
-    await this.file?.keep();
-  }
+  return { path, add, refuse, close: () => file?.keep() };
 }
 
-/** Runs before the first link is sent, since a report that cannot be written is lost. */
-async function checkWritable(option: string, path: string, others: readonly (string | undefined)[]): Promise<void> {
-  const found = await stat(path).catch(() => undefined);
-  for (const other of others) {
-    const same = other && (await stat(other).catch(() => undefined));
-    const isSame = found?.isFile() && same && found.ino === same.ino && found.dev === same.dev;
-    if (isSame || (other && other !== '-' && resolve(other) === resolve(path))) {
-      throw new CliError(`${option} would overwrite ${other}. Give it another file.`);
-    }
-  }
-  // A file is written as a draft in its folder first.
-  const needed = found ? [path, ...(found.isFile() ? [dirname(path)] : [])] : [dirname(path)];
-  const checks = await Promise.allSettled(needed.map((each) => access(each, constants.W_OK)));
-  if (path !== '-' && (checks.some(({ status }) => status === 'rejected') || found?.isDirectory())) {
-    throw new CliError(`Cannot write ${path}. Name another file with ${option}.`);
-  }
+async function checkDistinct(option: string, ...paths: (string | undefined)[]): Promise<void> {
+  const [own, ...others] = await Promise.all(paths.map((each) => each && realpath(each).catch(() => resolve(each))));
+  const other = own && paths[0] !== '-' && paths.slice(1)[others.indexOf(own)];
+  if (other) throw new CliError(`${option} would overwrite ${other}. Give it another file.`);
 }
 
 /** An earlier run's rejects may not have been dealt with yet. */
 async function unusedName(name: string, run = 1): Promise<string> {
   const path = `${name}.rejects${run > 1 ? `-${run}` : ''}.csv`;
-  return (await stat(path).catch(() => undefined))?.isFile() ? unusedName(name, run + 1) : path;
+  return (await stat(path).catch(() => undefined)) ? unusedName(name, run + 1) : path;
 }
 
-/** The counts, the rejects file and the mapping file. */
-export class Reports {
-  readonly counts = { created: 0, existing: 0, updated: 0, rejected: 0, mismatched: 0 };
-  /** The first few rejects, for the terminal. */
-  readonly shown: string[] = [];
+export type Reports = Awaited<ReturnType<typeof openReports>>;
 
-  private constructor(
-    readonly rejects?: CsvFile,
-    private readonly mapping?: CsvFile,
-  ) {}
-
-  static async open(input: string, names: readonly string[], flags: ImportFlags): Promise<Reports> {
-    const name = input === '-' ? 'stdin' : basename(input).replace(/(\.[^.]+)?(\.gz)?$/i, '');
-    const rejects = flags.rejects ?? (flags.dryRun ? undefined : await unusedName(name));
-    const { mapping } = flags;
-    if (rejects) await checkWritable('--rejects', rejects, [input, mapping]);
-    if (mapping) await checkWritable('--mapping', mapping, [input]);
-    const reports = new Reports(
-      rejects ? new CsvFile(rejects, ['line', 'reason', ...names]) : undefined,
-      mapping ? new CsvFile(mapping, ['line', 'result', 'old_url', ...LINK_COLUMNS]) : undefined,
-    );
-    // A file that was asked for must not keep an earlier run's rows.
-    if (flags.rejects) await reports.rejects?.add([]);
-    await reports.mapping?.add([]);
-    return reports;
-  }
-
-  async record(outcomes: readonly Outcome[]): Promise<void> {
-    for (const { result } of outcomes) this.counts[result]++;
-    await this.reject(outcomes.filter((outcome) => outcome.result === 'rejected'));
-    await this.mapping?.add(
-      outcomes.map(({ entry, result, ...rest }) => [
-        String(entry.row.line),
-        result,
-        entry.oldUrl ?? '',
-        ...linkCells('link' in rest ? rest.link : {}),
-      ]),
-    );
-  }
-
-  async recordMismatches(mismatches: readonly Mismatch[]): Promise<void> {
-    this.counts.mismatched += mismatches.length;
-    await this.reject(mismatches);
-  }
-
-  async close(): Promise<void> {
-    await this.rejects?.close();
-    await this.mapping?.close();
-  }
+/** The counts, the rejects file and the mapping file. They are opened first, since one that fails later is lost. */
+export async function openReports(input: string, names: readonly string[], flags: ImportFlags) {
+  const name = input === '-' ? 'stdin' : basename(input).replace(/(\.[^.]+)?(\.gz)?$/i, '');
+  const path = flags.rejects ?? (flags.dryRun ? undefined : await unusedName(name));
+  await checkDistinct('--rejects', path, input, flags.mapping);
+  await checkDistinct('--mapping', flags.mapping, input);
+  const rejects = path ? csvFile('--rejects', path, ['line', 'reason', ...names]) : undefined;
+  const mapping = flags.mapping ? csvFile('--mapping', flags.mapping, MAPPING_COLUMNS) : undefined;
+  // A file that was asked for must not keep an earlier run's rows.
+  if (rejects) await (flags.rejects ? rejects.add([]) : access('.', constants.W_OK).catch(rejects.refuse));
+  await mapping?.add([]);
+  const counts = { created: 0, existing: 0, updated: 0, rejected: 0, mismatched: 0 };
+  const shown: string[] = [];
 
   /** Each keeps its row's cells, so that the file can be corrected and imported. */
-  private async reject(rejects: readonly Mismatch[]): Promise<void> {
-    if (rejects.length === 0) return;
-    const room = SHOWN_REJECTS - this.shown.length;
-    this.shown.push(...rejects.slice(0, room).map(({ entry, reason }) => `line ${entry.row.line}: ${reason}`));
-    await this.rejects?.add(rejects.map(({ entry: { row }, reason }) => [String(row.line), reason, ...row.cells]));
+  async function reject(kind: 'rejected' | 'mismatched', all: readonly Rejection[]): Promise<void> {
+    counts[kind] += all.length;
+    for (const { entry, reason } of all.slice(0, SHOWN_REJECTS - shown.length))
+      shown.push(`line ${entry.row.line}: ${reason}`);
+    if (all.length > 0)
+      await rejects?.add(all.map(({ entry: { row }, reason }) => [`${row.line}`, reason, ...row.cells]));
   }
+
+  async function record(outcomes: readonly Outcome[]): Promise<void> {
+    const rejected = outcomes.filter((outcome) => outcome.result === 'rejected');
+    for (const { result } of outcomes) if (result !== 'rejected') counts[result]++;
+    await reject('rejected', rejected);
+    await mapping?.add(outcomes.map(mappingRow));
+  }
+
+  /** The first few rejects, for the terminal, and where the rest are. */
+  function lines(): string[] {
+    const all = counts.rejected + counts.mismatched;
+    if (all > 0 && rejects) return [...shown, `${rejects.path} lists ${counted(all, 'link')} to look at.`];
+    const more = `There are ${all - shown.length} more. --rejects FILE lists them all.`;
+    return all > shown.length ? [...shown, more] : shown;
+  }
+
+  return { counts, reject, record, lines, close: () => Promise.all([rejects?.close(), mapping?.close()]) };
 }

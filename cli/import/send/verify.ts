@@ -1,140 +1,92 @@
 import http from 'node:http';
 import https from 'node:https';
+import pLimit from 'p-limit';
 import type { Link } from '../../../core/api/schemas';
 import { canonicalPath } from '../../../core/codes/code';
 import { normalisedUrl } from '../../../core/codes/hash-code';
 import { withForwardedPath } from '../../../core/links/forward-path';
-import { type LinkStatus, statusOf } from '../../../core/links/row';
 import { parseTarget } from '../../../core/links/target';
-import { type ApiFlags, endpointsOf } from '../../connection';
+import { endpointsOf } from '../../connection';
 import type { Domains } from '../../domains';
 import { CliError } from '../../exit';
 import { describe, Probe, type Seen } from '../../smoke/probe';
-import type { Entry, Wanted } from '../map/entries';
+import type { Wanted } from '../map/entries';
+import type { ImportFlags } from '../options';
 import { identityOf } from './difference';
-import type { Outcome } from './sender';
-
-const CONNECTIONS = 16;
+import { type Outcome, type Rejection, unsent } from './sender';
 
 /** How long an edit may take to reach the caches, and how long they keep "unknown". */
 const EDIT_MS = 60_000;
 const UNKNOWN_MS = 6000;
 
-interface Expected {
-  readonly status: 200 | 302 | 404 | 410;
-  /** The link's own comes first. Which rule takes a visit depends on where it comes from, so any of theirs is right. */
-  readonly targets: readonly string[];
+/** What a visit should get if the link is as the file has it, but for a password or clicks that only it has here. */
+function expectedOf({ request, hadPassword }: Wanted, link: Partial<Link>) {
+  const disabled = hadPassword && link.has_password ? link.disabled : request.disabled;
+  const used_clicks = Math.max(request.used_clicks ?? 0, link.used_clicks ?? 0);
+  const state = unsent({ ...request, disabled, used_clicks }).status;
+  if (state !== 'active') return { status: state === 'scheduled' ? 404 : 410 };
+  if (request.max_clicks || hadPassword) return { status: 200 };
+  const forwarded = (url: string): string => withForwardedPath(parseTarget(url, { appSchemes: true }).location, '');
+  // Which rule takes a visit depends on where it comes from, so any of their targets is right.
+  const urls = [request.original_url, ...(request.rules ?? []).map(({ url }) => url)];
+  return { status: 302, targets: link.forward_path ? urls.map(forwarded) : urls };
 }
 
-interface Visit {
-  readonly entry: Wanted;
-  readonly code: string;
-  readonly expected: Expected;
-  /** Until when a wrong answer may be a cache's old one. */
-  readonly retryUntil: number;
+function isRight({ status, headers: { location = '' } }: Seen, expected: ReturnType<typeof expectedOf>): boolean {
+  // A fall-back, or a page of the deployment's own, is a 307.
+  if (!expected.targets) return status === expected.status || (status === 307 && expected.status !== 200);
+  return status === 302 && expected.targets.map(identityOf).includes(normalisedUrl({ original_url: location }));
 }
-
-export type Mismatch = { readonly entry: Entry; readonly reason: string };
 
 /** Visits each code as a visitor would, and compares the answer with the file. HEAD uses no click of a limit. */
-export class Verifier {
-  verified = 0;
-  private readonly probe: Probe;
-  private readonly agent: http.Agent;
-  private readonly unsettled: Visit[] = [];
-
-  private constructor(
-    /** Where the deployment answers now. The links' own domain may still lead to the old shortener. */
-    private readonly origin: string,
-    private readonly defaultHost: string | undefined,
-    timeoutMs: number,
-  ) {
-    this.probe = new Probe(timeoutMs, new AbortController().signal);
-    this.agent = new (origin.startsWith('https:') ? https : http).Agent({ keepAlive: true, maxSockets: CONNECTIONS });
-  }
-
-  static async open(flags: ApiFlags, domains: Domains): Promise<Verifier> {
-    const [origin] = endpointsOf(flags);
-    const verifier = new Verifier(origin, await domains.defaultHostAt(origin), flags.timeout * 1000);
-    const { headers } = await verifier.probe.ask(origin, '/-', { agent: verifier.agent });
-    if (!headers['content-type']?.includes('json')) return verifier;
+export async function openVerifier(flags: ImportFlags, domains: Domains) {
+  // Where the deployment answers now. The links' own domain may still lead to the old shortener.
+  const [origin] = endpointsOf(flags);
+  const defaultHost = await domains.defaultHostAt(origin);
+  const probe = new Probe(flags.timeout * 1000, new AbortController().signal);
+  const agent = new (origin.startsWith('https:') ? https : http).Agent({ keepAlive: true });
+  if ((await probe.ask(origin, '/-', { agent })).headers['content-type']?.includes('json')) {
     throw new CliError(
       `--verify visits ${origin}, which is a region's API and serves no links. ` +
         "Put the distribution's cloudfront.net address first in SHORTSTACK_URL or --endpoint.",
     );
   }
+  const limit = pLimit(16);
+  /** The visits whose wrong answer may have been a cache's old one. */
+  const unsettled: (() => Promise<Rejection[]>)[] = [];
+  const all = async (visits: typeof unsettled) => (await Promise.all(visits.map((visit) => limit(visit)))).flat();
+  let verified = 0;
 
-  check(outcomes: readonly Outcome[], isDryRun: boolean): Promise<Mismatch[]> {
-    const visits = outcomes.flatMap((outcome) => {
-      if (outcome.result === 'rejected') return [];
-      const { entry, result, link } = outcome;
-      const isEdit = result === 'updated' || (result === 'existing' && link.updated_at !== entry.request.updated_at);
-      const changed = isDryRun && result !== 'existing' ? 0 : Math.min(Date.now(), Date.parse(link.updated_at ?? ''));
-      // Waiting is of use only where the stored link is as the file has it.
-      const agrees = (link.status === 'active') === (stateOf(entry, link) === 'active');
-      const retryUntil = Math.max(isEdit ? changed + EDIT_MS : 0, isDryRun ? 0 : Date.now() + UNKNOWN_MS);
-      // People have the code as the file spells it, even if it is stored in lower case.
-      const code = entry.request.alias ?? link.short_code ?? '';
-      return { entry, code, expected: expectedOf(entry, link), retryUntil: agrees ? retryUntil : 0 };
-    });
-    return this.visit(visits);
+  function visitFor({ entry, result, link }: Outcome): typeof unsettled {
+    if (result === 'rejected') return [];
+    const expected = expectedOf(entry, link);
+    const isEdit = result === 'updated' || (result === 'existing' && link.updated_at !== entry.request.updated_at);
+    const changed = flags.dryRun && result !== 'existing' ? 0 : Math.min(Date.now(), Date.parse(link.updated_at ?? ''));
+    const retryUntil = Math.max(isEdit ? changed + EDIT_MS : 0, flags.dryRun ? 0 : Date.now() + UNKNOWN_MS);
+    // Waiting is of use only where the stored link is as the file has it.
+    const agrees = (link.status === 'active') === expected.status < 400;
+    // People have the code as the file spells it, even if it is stored in lower case.
+    const [host, code] = [entry.request.domain ?? defaultHost, entry.request.alias ?? link.short_code ?? ''];
+
+    async function visit(): Promise<Rejection[]> {
+      const isLast = !agrees || Date.now() > retryUntil;
+      const seen = await probe.ask(origin, canonicalPath(code), { method: 'HEAD', host, agent });
+      const right = expected.targets ? `302 to ${expected.targets.join(' or ')}` : expected.status;
+      if (isRight(seen, expected)) verified++;
+      else if (isLast)
+        return [{ entry, reason: `A visit to ${host ?? ''}/${code} gave ${describe(seen)}, not ${right}.` }];
+      else unsettled.push(visit);
+      return [];
+    }
+    return [visit];
   }
 
   /** Asks again for what a cache may have answered, until it is right or its time is up. */
-  async finish(): Promise<Mismatch[]> {
-    let mismatches: Mismatch[] = [];
-    while (this.unsettled.length > 0) {
-      await this.probe.pause(1000);
-      mismatches = mismatches.concat(await this.visit(this.unsettled.splice(0)));
-    }
-    return mismatches;
+  async function finish(): Promise<Rejection[]> {
+    if (unsettled.length === 0) return [];
+    await probe.pause(1000);
+    return [...(await all(unsettled.splice(0))), ...(await finish())];
   }
 
-  private async visit(visits: readonly Visit[]): Promise<Mismatch[]> {
-    const mismatches: Mismatch[] = [];
-    const queue = visits.values();
-    const work = async (): Promise<void> => {
-      for (const visit of queue) {
-        const { entry, code, expected, retryUntil } = visit;
-        const host = entry.request.domain ?? this.defaultHost;
-        const isLast = Date.now() > retryUntil;
-        const seen = await this.probe.ask(this.origin, canonicalPath(code), {
-          method: 'HEAD',
-          host,
-          agent: this.agent,
-        });
-        const right = expected.status === 302 ? `302 to ${expected.targets.join(' or ')}` : expected.status;
-        if (isRight(seen, expected)) this.verified++;
-        else if (isLast)
-          mismatches.push({ entry, reason: `A visit to ${host ?? ''}/${code} gave ${describe(seen)}, not ${right}.` });
-        else this.unsettled.push(visit);
-      }
-    };
-    await Promise.all(Array.from({ length: CONNECTIONS }, work));
-    return mismatches.sort((a, b) => a.entry.row.line - b.entry.row.line);
-  }
-}
-
-/** As the file has it, but for what no file can know: a password that was set here, and clicks that were used here. */
-function stateOf({ request, hadPassword }: Wanted, link: Partial<Link>): LinkStatus {
-  const given = Object.fromEntries(Object.entries(request).filter(([, value]) => value != null));
-  const disabled = hadPassword && link.has_password ? link.disabled : given.disabled === true;
-  const used_clicks = Math.max(request.used_clicks ?? 0, link.used_clicks ?? 0);
-  return statusOf({ ...given, disabled, used_clicks }, Date.now());
-}
-
-function expectedOf(entry: Wanted, link: Partial<Link>): Expected {
-  const { original_url, rules, max_clicks } = entry.request;
-  const state = stateOf(entry, link);
-  if (state !== 'active') return { status: state === 'scheduled' ? 404 : 410, targets: [] };
-  if (max_clicks || entry.hadPassword) return { status: 200, targets: [] };
-  const forwarded = (url: string): string => withForwardedPath(parseTarget(url, { appSchemes: true }).location, '');
-  const urls = [original_url, ...(rules ?? []).map(({ url }) => url)];
-  return { status: 302, targets: link.forward_path ? urls.map(forwarded) : urls };
-}
-
-function isRight({ status, headers: { location = '' } }: Seen, expected: Expected): boolean {
-  // A fall-back, or a page of the deployment's own, is a 307.
-  if (expected.status !== 302) return status === expected.status || (status === 307 && expected.status !== 200);
-  return status === 302 && expected.targets.map(identityOf).includes(normalisedUrl({ original_url: location }));
+  return { check: (outcomes: readonly Outcome[]) => all(outcomes.flatMap(visitFor)), finish, verified: () => verified };
 }

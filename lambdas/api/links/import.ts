@@ -29,10 +29,10 @@ function isEarlierImport(row: Row, draft: Draft, caller: Caller): boolean {
 }
 
 function existing(row: Row, draft: Draft, caller: Caller): LinkRow {
-  if (row.blocked && (row.deleted || row.deleted_at))
-    throw new Problem('link_deleted', 'This link was blocked and then deleted, and an import does not bring it back.');
-  if (row.deleted || row.deleted_at)
-    throw new Problem('link_deleted', 'This link was deleted, and an import does not bring it back.');
+  if (row.deleted || row.deleted_at) {
+    const detail = `This link was ${row.blocked ? 'blocked and then ' : ''}deleted, and an import does not bring it back.`;
+    throw Object.assign(new Problem('link_deleted', detail), row.blocked && { blocked: true });
+  }
   if (!caller.sees(row))
     throw new Problem('alias_taken', 'This link was imported before, and has passed to another owner.');
   // A key that only creates must not learn what its owner's other links hold.
