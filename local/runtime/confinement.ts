@@ -8,6 +8,9 @@ import type { Route } from './protocol';
 const ATTEMPT_MS = 250;
 const ADDRESSES = 8;
 
+/** Node's own first choice. A system's OpenSSL settings may put one first that is many times slower. */
+const ECDH_CURVE = 'X25519';
+
 /** The waits before a connection can carry a request: TCP's, then TLS's, which cannot begin during a freeze. */
 function handshakesOf(roundTripMs: number, options: object): number[] {
   const isHasty = roundTripMs > ATTEMPT_MS && !('autoSelectFamily' in options && options.autoSelectFamily === false);
@@ -43,7 +46,7 @@ function optionsOf(args: unknown[]): tls.ConnectionOptions {
 export function confineNetwork(certificateAuthority: string, routes: () => Route[], roundTripMs = () => 0): () => void {
   const connectTls = tls.connect;
   const connectSocket = net.Socket.prototype.connect;
-  const secureContext = tls.createSecureContext({ ca: certificateAuthority });
+  const secureContext = tls.createSecureContext({ ca: certificateAuthority, ecdhCurve: ECDH_CURVE });
   const open = new Set<net.Socket>();
   /** Set while a connection that has a route is being opened. */
   let waits: number[] | undefined;

@@ -13,10 +13,6 @@ const { stack, count } = useCounting();
 const cli = (...args) => shortstack(args, { stack });
 const link = async (code) => (await stack.call('GET', `/urls/${code}`)).body;
 
-/** Waits until the indexes list so many links. */
-const listed = (query, length) =>
-  eventually(async () => expect((await stack.pages(query)).flat()).toHaveLength(length));
-
 async function through(fate, ...args) {
   const proxy = await openProxy((request, forward) => fate(request, () => forward(stack.cloud.url)));
   return shortstack(args, { stack, env: { SHORTSTACK_URL: proxy.url } }).finally(proxy.close);
@@ -41,7 +37,7 @@ test('a link is shown, listed, edited, disabled, enabled and deleted, by its cod
   expect((await cli('get', short_url, '--json')).json).toEqual(await link('life'));
   await cli('edit', 'life', '--target', 'https://example.org/new', '--add-tag', 'c', '--remove-tag', 'a');
   expect(await link('life')).toMatchObject({ original_url: 'https://example.org/new', tags: ['b', 'c'] });
-  await listed('tag=c', 1);
+  await stack.listed('tag=c', 1);
   expect((await cli('list', '--tag', 'c')).stdout).toMatch(/^CODE .*\nlife +active .* https:\/\/example.org\/new\n$/);
   expect((await cli('disable', 'life')).stdout).toBe(`${short_url} is disabled.\n`);
   expect((await cli('enable', 'life')).stdout).toBe(`${short_url} is active.\n`);
@@ -73,7 +69,7 @@ test("transfer moves a leaver's links, warns of a doubtful owner and of keys, an
   expect(own).toMatchObject({ name: 'Laptop', rate_limit: 500, issued_by: 'admin' });
   const issued = (await stack.call('POST', '/_/keys', { owner: 'heirs', scopes: ['read'] }, { key: own.key })).body;
   await stack.create('https://example.org/left', { alias: 'behind' }, { key: own.key });
-  await listed('created_by=leaver', 1);
+  await stack.listed('created_by=leaver', 1);
   const transfer = (...more) => cli('transfer', '--from', 'leaver', '--revoke-keys', '--to', ...more);
   const keyIds = async () => (await stack.call('GET', '/_/keys')).body.keys.map(({ id }) => id);
 
@@ -89,7 +85,7 @@ test("transfer moves a leaver's links, warns of a doubtful owner and of keys, an
 test('a host is blocked and denied, and unblocking a link that its owner deleted completes the deletion', async () => {
   const { key } = await stack.issue('phisher');
   await stack.create('https://www.bait.example/', { alias: 'bait' }, { key });
-  await listed('host=bait.example', 1);
+  await stack.listed('host=bait.example', 1);
   await cli('block', '--host', 'bait.example', '--deny', '--reason', 'Phishing');
   expect((await cli('denied-hosts')).stdout).toMatch(/^bait.example .* Phishing$/m);
   await stack.call('DELETE', '/urls/bait', undefined, { key });
@@ -117,7 +113,7 @@ test('block --host finds every spelling of the host and its subdomains, and no o
   const hosts = ['BAD.example', 'www.bad.example.', 'notbad.example', 'good.example/bad.example'];
   const codes = [];
   for (const host of hosts) codes.push((await stack.create(`https://${host}/`)).short_code);
-  await listed('host=bad.example', 2);
+  await stack.listed('host=bad.example', 2);
   const statuses = async () => (await Promise.all(codes.map(link))).map(({ status }) => status);
   expect((await cli('block', '--host', 'bad.example', '--dry-run')).stderr).toMatch('Would block 2 of');
   expect(await statuses()).not.toContain('blocked');
@@ -129,7 +125,7 @@ test('block --host finds a host in rules and fall-backs too', async () => {
   const url = 'https://www.hidden.example/';
   const fields = [{ rules: [{ percent: 1, url }] }, { fallback_url: url }, { title: url }];
   const links = await stack.createAll(fields.map((each) => ({ original_url: 'https://example.org/', ...each })));
-  await listed('host=hidden.example', 2);
+  await stack.listed('host=hidden.example', 2);
   const { json } = await cli('block', '--host', 'hidden.example', '--json');
   expect(new Set(json.map(({ short_code }) => short_code))).toEqual(
     new Set([links[0].short_code, links[1].short_code]),
@@ -142,7 +138,7 @@ describe('changing many links', () => {
     await stack.createAll(
       entries.map(([alias, fields]) => ({ alias, original_url: 'https://example.org/', tags: [tag], ...fields })),
     );
-    await listed(`tag=${tag}`, entries.length);
+    await stack.listed(`tag=${tag}`, entries.length);
   }
   const codesOf = ({ json }) => json.map(({ short_code }) => short_code).sort();
   const expired = { created_at: '2020-01-01T00:00:00Z', expires_at: '2021-01-01T00:00:00Z' };
@@ -211,7 +207,7 @@ describe('the clicks of a campaign', () => {
     await stack.create('https://fair.example/1', { ...fields, alias: 'flyer', title: '=1+1', imported_clicks: 10 });
     await stack.create('https://fair.example/2', { ...fields, alias: 'poster' });
     await count([line('flyer'), line('flyer'), line('poster', { 'c-country': 'DE' })]);
-    await listed('tag=Fair', 2);
+    await stack.listed('tag=Fair', 2);
   });
 
   test('are in a list, under a tag that tags finds', async () => {
@@ -402,7 +398,7 @@ describe('a command that does not finish keeps the file that was there, and leav
       waiting = true;
       return { holdAnswer };
     });
-    const run = shortstack(args, { stack, cwd });
+    const run = shortstack(args, { stack, cwd, input: '' });
     await eventually(() =>
       expect([waiting, readdirSync(cwd).join()]).toEqual([true, expect.stringContaining('.partial')]),
     );

@@ -103,6 +103,7 @@ describe('export and import', () => {
       const fields = { keep_case: true, forward_path: alias === 'Case', tags: [format] };
       links.push(...(await makeOnBoth(`${alias}-old-${format}`, fields)));
     }
+    await stack.listed(`tag=${format}`, links.length);
     const { stdout } = await cli('export', '--format', format, '--tag', format);
     const { json } = await imported(stdout.replaceAll('-old-', '-new-'), '--verify');
     expect(json).toEqual({ created: 6, existing: 0, rejected: 0, verified: 6, mismatched: 0 });
@@ -123,6 +124,7 @@ describe('export and import', () => {
   test("another deployment's export goes to the default domain, where its other domain cannot update it", async () => {
     await stack.create('https://example.org/1', { alias: 'mine', tags: ['far'], created_at: '2020-01-01T00:00:00Z' });
     await stack.create('https://example.org/2', { alias: 'mine', tags: ['far'], domain: BRAND });
+    await stack.listed('tag=far', 2);
     const exported = async (domain) =>
       (await cli('export', '--tag', 'far', '--domain', domain)).stdout
         .replaceAll('example.com', 'far.example')

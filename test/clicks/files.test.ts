@@ -220,7 +220,7 @@ test("each person's click is one row of Parquet, in its UTC day's folder, howeve
   await counting.count(lines, 'cloudfront/rows.gz');
   await counting.count(lines, 'cloudfront/rows.gz');
 
-  const rows = (await clickRows(counting.bucket())).filter(({ short_code }) => [tagged, plain].includes(short_code));
+  const rows = await clickRows(counting.bucket(), 'clicks/2026/03');
   const { domain } = (await stack.call('GET', `/urls/${plain}`)).body;
   const person = { country: 'NZ', device: 'desktop', os: 'windows', browser: 'Chrome', rule: '(default)' };
   const both = { ...person, domain, link_id: expect.any(String) };

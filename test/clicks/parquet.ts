@@ -3,9 +3,9 @@ import { parquetReadObjects } from 'hyparquet';
 
 export const filesUnder = (bucket, folder) => [...bucket.objects].filter(([key]) => key.startsWith(`${folder}/`));
 
-/** Every row of Parquet in the log bucket, with its file's `day`. */
-export async function clickRows(bucket) {
-  const files = filesUnder(bucket, 'clicks').map(async ([key, body]) => {
+/** Every row of Parquet in a folder of the log bucket, with its file's `day`. */
+export async function clickRows(bucket, folder = 'clicks') {
+  const files = filesUnder(bucket, folder).map(async ([key, body]) => {
     const file = Uint8Array.from(body).buffer;
     const rows = await parquetReadObjects({
       file,

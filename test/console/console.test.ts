@@ -392,6 +392,8 @@ describeWithChromium('in Chromium', () => {
     await admin.page.getByRole('button', { name: /^Revoke .* of mailer$/ }).click();
     await admin.press('Revoke');
     await admin.rows('Keys').filter({ hasText: 'mailer' }).waitFor({ state: 'detached' });
+    // An instance that has seen the key would take it for another 30 s.
+    await stack.cloud.function('-api').killInstances();
     await user.field('Shorten a URL').fill(TARGET);
     await user.press('Shorten');
     await user.sees('Your key has expired or was revoked.');

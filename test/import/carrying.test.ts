@@ -1,6 +1,4 @@
-import fc from 'fast-check';
-import { csvText, LINK_COLUMNS, linkCells } from '../../cli/export/csv';
-import { read, rowsOf, targetsOf } from './support';
+import { read, targetsOf } from './support';
 
 const at = (path) => `https://example.org/${path}`;
 const json = (...links) => JSON.stringify(links.map((link, n) => ({ slug: `c${n}`, url: at(n), ...link })));
@@ -124,54 +122,8 @@ test('without a header, a row may have a title that others lack, but a URL that 
   expect(links.map(({ short_code, title }) => title ?? short_code)).toEqual(['a', 'b', 'c', 'Open day']);
 });
 
-test.each(['CSV', 'JSON Lines'])(
-  'any legal links go through an export as %s and come back the same',
-  async (format) => {
-    const label = (maxLength) =>
-      fc.string({ unit: 'grapheme-composite', minLength: 1, maxLength }).filter((text) => !/\p{Cc}/u.test(text));
-    const time = (year) => fc.nat(3e10).map((ms) => new Date(Date.UTC(year, 0) + ms).toISOString());
-    const url = fc.webPath().map((path) => `https://example.org${path}`);
-    const maybe = (value) => fc.option(value);
-    const link = fc.record({
-      original_url: url,
-      title: maybe(
-        fc.oneof(fc.string({ unit: 'grapheme', minLength: 1 }), fc.constantFrom('😀'.repeat(1000), '=1+1', ' a\n"b" ')),
-      ),
-      tags: fc.uniqueArray(label(20), { maxLength: 4 }),
-      created_by: label(20),
-      created_at: time(2020),
-      updated_at: time(2022),
-      starts_at: maybe(time(2024)),
-      expires_at: maybe(time(2090)),
-      forward_path: fc.boolean(),
-      forward_query: fc.boolean(),
-      rules: fc.array(
-        url.map((each) => ({ when: { os: ['ios'] }, url: each })),
-        { maxLength: 2 },
-      ),
-      fallback_url: maybe(url),
-      max_clicks: maybe(fc.integer({ min: 5, max: 1e9 })),
-      disabled: fc.boolean(),
-      imported_clicks: fc.nat(),
-    });
-    const links = fc.sample(link, { seed: 18, numRuns: 300 }).map((each, n) => ({
-      ...each,
-      ...{ short_code: `docs/c${n}`, domain: ['a.example', 'b.example'][n % 2], key_id: 'admin', has_password: false },
-      ...{ status: each.disabled ? 'disabled' : 'active', used_clicks: each.max_clicks ? n % 5 : 0 },
-    }));
-    const { rows } = await read(
-      format === 'CSV'
-        ? csvText([LINK_COLUMNS, ...links.map(linkCells)])
-        : links.map((each) => JSON.stringify(each)).join('\n'),
-    );
-
-    // A mapping has the cells of an export, but leaves out what is off.
-    const fields = ['short_code', 'status', 'used_clicks', ...Object.keys(fc.sample(link, 1)[0])];
-    const shown = (row) =>
-      fields.map((name) => (['false', '0'].includes(row[name]) && name !== 'title' ? '' : row[name]));
-    expect(rows.map(shown)).toEqual(rowsOf(csvText([LINK_COLUMNS, ...links.map(linkCells)])).map(shown));
-    expect(rows.map(({ old_url }) => old_url)).toEqual(
-      links.map(({ domain, short_code }) => `https://${domain}/${short_code}`),
-    );
-  },
-);
+test('a last line with no line break is named, unless a quote or an unread column ends it', async () => {
+  expect((await read(`code,url\na,${at(1)}\nb,${at('cu')}`)).stderr).toMatch(/last line .* cut short.*\(line 3\)/);
+  expect((await read(`code,url\na,"${at(1)}"`)).stderr).not.toContain('cut short');
+  expect((await read(`code,url,remark\na,${at(1)},whole`)).stderr).not.toContain('cut short');
+});

@@ -101,6 +101,7 @@ describe('a table, as people save it', () => {
     ['gzipped', gzipSync(csv())],
     ['as JSON', JSON.stringify(records, null, 2)],
     ['as JSON with NaN for nothing', JSON.stringify(records).replace('"Created":""', '"Created": NaN')],
+    ['as JSON with an infinite count', JSON.stringify({ limit: 0, data: records }).replace(':0,', ':Infinity,')],
     ['as JSON Lines', records.map((record) => JSON.stringify(record)).join('\n')],
   ])('%s', async (_name, content) => {
     expect(await read(content)).toMatchObject({ code: 0, links });

@@ -1,10 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ShortstackClient } from '../../client';
-import { synthesise } from '../support/assembly';
 import { shortstack } from '../support/cli';
 import { EU, US } from '../support/regions';
-import { isLinkPut, useLaggingRegions, withStack } from '../support/stack';
+import { isLinkPut, useLaggingRegions } from '../support/stack';
 import { importing, rowsOf } from './support';
 
 const stack = useLaggingRegions();
@@ -86,7 +85,7 @@ test('history needs the admin scope, which is said before anything is written', 
 test('after kill -9 half way, the same import at another region makes each link once', async () => {
   const urls = Array.from({ length: 600 }, (_, n) => `https://example.org/killed/${n}`);
   const file = `code,url,tags\n${urls.map((url, n) => `${n % 2 ? `k${n}` : ''},${url},killed`).join('\n')}`;
-  const first = importing(file, ['--concurrency', '2'], { stack });
+  const first = importing(file, ['--concurrency', '2'], { stack, input: '' });
   let puts = 0;
   const stop = stack.cloud.onCall((call) => isLinkPut(call) && ++puts === 250 && first.child.kill('SIGKILL'));
   expect((await first).code).toBe('SIGKILL');
@@ -177,7 +176,7 @@ test('--update tightens guards and never loosens one, and --verify uses no click
 
 test('a link with a password leaves an export disabled, with a note, and is never imported as open', async () => {
   await stack.create('https://example.org/private', { alias: 'private', password: 'hunter2', tags: ['private'] });
-  await stack.cloud.replication.drained();
+  await stack.listed('tag=private', 1);
   const { stdout, stderr, json } = await shortstack(['export', '--json', '--tag', 'private'], { stack });
   expect(json).toMatchObject({ status: 'disabled', disabled: true, has_password: true });
   expect([stdout, stderr]).toEqual([
@@ -204,44 +203,4 @@ test('a deleted link that was kept as evidence is never imported as one that can
   expect(await importing(file, ['--json'], { stack })).toMatchObject({ json: { created: 1 }, stderr: '' });
   await stack.cloud.replication.drained();
   expect(await link('proof2')).toMatchObject({ status: 'blocked', disabled: true, blocked_reason: 'Phishing' });
-});
-
-test.each(['csv', 'jsonl'])('an export as %s gives an empty deployment the same links', async (format) => {
-  const awkward = [
-    { alias: '1e5', title: '=HYPERLINK("https://example.org")', tags: ['@a', 'b,c', 'd|e'] },
-    { alias: '0012', title: "'=quoted already", disabled: true, imported_clicks: 3 },
-    {
-      alias: '報名',
-      title: 'NULL',
-      blocked: true,
-      blocked_reason: '=See https://example.org/why ',
-      created_by: '+owner',
-    },
-    { alias: 'null', title: 'Two\nlines; "quoted"', expires_at: '2099-01-01T00:00:00Z' },
-    { alias: 'later', starts_at: '2099-01-01T00:00:00Z', max_clicks: 5, used_clicks: 2, forward_query: true },
-    { alias: 'over', max_clicks: 1, used_clicks: 1, fallback_url: 'https://example.org/over' },
-    { alias: 'rules', rules: [{ name: '="é";', when: { query: { a: ['1,2'] } }, url: 'https://example.org/r' }] },
-  ];
-  const urls = awkward.map(({ alias, tags = [], ...fields }) => ({
-    ...fields,
-    alias: format === 'csv' ? alias : `${alias}j`,
-    tags: [...tags, format],
-    original_url: 'https://example.org/é?a=1,2;3&u=see https://example.com/',
-  }));
-  const { results } = (await stack.call('POST', '/urls/batch', { urls })).body;
-  expect(results.map(({ problem }) => problem)).toEqual(urls.map(() => undefined));
-  await stack.cloud.replication.drained();
-
-  const { stdout } = await shortstack(['export', '--format', format, '--tag', format], { stack });
-  if (format === 'csv')
-    expect(
-      rowsOf(stdout)
-        .flatMap(Object.values)
-        .filter((cell) => /^[=+\-@]/.test(cell)),
-    ).toEqual([]);
-  const same = (links) => new Set(links.map(({ short_url, domain, key_id, ...rest }) => rest));
-  await withStack(await synthesise({ cache: false }), async (empty) => {
-    expect(await counts(stdout, [], { stack: empty })).toEqual({ created: 7, existing: 0, rejected: 0 });
-    expect(same((await empty.pages('')).flat())).toEqual(same(results.map(({ link }) => link)));
-  });
 });

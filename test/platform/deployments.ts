@@ -32,7 +32,6 @@ export const madeVpc = (id) => (app) =>
 
 /** The stacks of a deployment, without the CDK's validator, cdk-nag or a copy of the bundles. */
 export function stacksOf({ vpcs, ...props }, { context = {}, change = (_links) => {} } = {}) {
-  process.env.CDK_VALIDATION = 'false';
   const quick = { 'aws:cdk:disable-asset-staging': true, ...NO_STACK_TRACES };
   const app = new App({ outdir: scratch(), treeMetadata: false, context: { ...quick, ...context } });
   change(new UrlShortener(app, 'Links', { homeRegion: HOME, ...props, vpcs: vpcs?.map((make) => make(app)) }));

@@ -38,8 +38,6 @@ describe.each([
 test('the CDK CLI synthesises with no credentials', async () => {
   const home = scratch('home');
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^AWS_(?!EC2_METADATA)/.test(name)));
-  // test/platform/examples.test.ts runs the slow validator on this app.
-  env.CDK_VALIDATION = 'false';
   await run('npx', ['cdk', 'synth', '--quiet', '--no-notices', '--output', join(home, 'out')], {
     cwd: root,
     env: { ...env, CDK_HOME: home, AWS_CONFIG_FILE: join(home, 'a'), AWS_SHARED_CREDENTIALS_FILE: join(home, 'b') },

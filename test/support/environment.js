@@ -1,3 +1,4 @@
+const { AsyncLocalStorage } = require('node:async_hooks');
 const { runInContext } = require('node:vm');
 const { TestEnvironment } = require('jest-environment-node');
 const tsx = require('tsx/cjs/api');
@@ -5,7 +6,17 @@ const tsx = require('tsx/cjs/api');
 const BUSY_GLOBALS = `Array, ArrayBuffer, BigInt, Boolean, Buffer, Date, Error, JSON, Map, Math, Number, Object, Promise,
   Reflect, RegExp, Set, String, Symbol, Uint8Array, WeakMap, decodeURIComponent, encodeURIComponent, isNaN, parseInt`;
 
-/** Jest's sandbox for a test file, without its two great costs. */
+// Before Node 24, each AsyncLocalStorage in use slows every promise of the process, and Jest adds one for each test file.
+// A plain variable tracks the running test just as well, as long as no test is `concurrent`.
+const { run } = AsyncLocalStorage.prototype;
+const storages = new Set();
+AsyncLocalStorage.prototype.run = function (store, callback, ...args) {
+  if (!store?.test && !store?.hook) return storages.add(this) && run.call(this, store, callback, ...args);
+  this.getStore = () => store;
+  return callback(...args);
+};
+
+/** Jest's sandbox for a test file, without its great costs. */
 module.exports = class extends TestEnvironment {
   async setup() {
     await super.setup();
@@ -15,5 +26,12 @@ module.exports = class extends TestEnvironment {
     // and the runner keeps its certificates and its compiled bundles.
     this.global.requireOutsideSandbox = (name) =>
       name.startsWith('.') ? tsx.require(name, __filename) : require(name);
+  }
+
+  async teardown() {
+    // Playwright's, for one. It is enabled again by its next use.
+    for (const storage of storages) storage.disable();
+    storages.clear();
+    await super.teardown();
   }
 };

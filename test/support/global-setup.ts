@@ -33,6 +33,8 @@ export default async function setUp() {
     AWS_EC2_METADATA_DISABLED: 'true',
     CDK_DISABLE_CLI_TELEMETRY: 'true',
     CDK_DISABLE_VERSION_CHECK: 'true',
+    // The CDK's template validator takes longer than a synthesis, so test/platform/examples.test.ts runs it for all.
+    CDK_VALIDATION: 'false',
   });
 
   const scratch = mkdtempSync(join(tmpdir(), 'shortstack-test-'));
@@ -40,7 +42,12 @@ export default async function setUp() {
   process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
   process.env.SHORTSTACK_TEST_VALKEY = programFor('cache', ['valkey-server', 'redis-server']);
-  process.env.SHORTSTACK_TEST_CHROMIUM = programFor('browser', ['chromium', 'chromium-browser', 'google-chrome']);
+  process.env.SHORTSTACK_TEST_CHROMIUM = programFor('browser', [
+    'chromium-headless-shell',
+    'chromium',
+    'chromium-browser',
+    'google-chrome',
+  ]);
   process.env.SHORTSTACK_TEST_NJS = programFor('njs', ['njs'], '-v');
 
   const synthesiser = startSynthesiser();

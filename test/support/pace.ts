@@ -13,15 +13,16 @@ export async function inParallel(count, width, work) {
   return results;
 }
 
-/** Repeats `check` until it stops throwing, and gives its result. */
+/** Repeats `check`, less often the longer it takes, until it stops throwing. Gives its result. */
 export async function eventually(check, timeoutMs = 60_000) {
-  const deadline = Date.now() + timeoutMs;
+  const start = Date.now();
   for (;;) {
     try {
       return await check();
     } catch (error) {
-      if (Date.now() > deadline) throw error;
-      await sleep(200);
+      const elapsed = Date.now() - start;
+      if (elapsed > timeoutMs) throw error;
+      await sleep(Math.min(100 + elapsed / 5, 1000));
     }
   }
 }

@@ -2,6 +2,7 @@ import { startCloud } from '../../local/cloud';
 import { synthesise } from './assembly';
 import { checkAgainstOpenApi } from './contract';
 import { send } from './http';
+import { eventually } from './pace';
 import { TWO_REGIONS } from './regions';
 import { sendAsRole } from './roles';
 
@@ -74,6 +75,11 @@ export class Stack {
       cursor = body.next_cursor;
     }
     return pages;
+  }
+
+  /** Waits until a list has so many links, since the index by tag and host lags a write. */
+  listed(query, length) {
+    return eventually(async () => expect((await this.pages(query)).flat()).toHaveLength(length));
   }
 
   /** Opens a path, from the edge location in `from` if one is given. */

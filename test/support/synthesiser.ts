@@ -6,9 +6,6 @@ import { shortstackApp } from '../../lib/app';
 import { NO_STACK_TRACES, root, run, scratch } from './assembly';
 import { addTeam } from './team';
 
-// The CDK's template validator takes longer than all the rest, so test/platform/examples.test.ts runs it for all.
-process.env.CDK_VALIDATION = 'false';
-
 const assemblies = new Map();
 
 function assemblyFor({ roles, ...settings }) {

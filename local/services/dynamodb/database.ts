@@ -14,7 +14,7 @@ function answerOf(operation: string): Answer {
   const { toLowerFirst, checkTypes, checkValidations } = dynalite('validations');
   const { types, custom } = dynalite(`validations/${toLowerFirst(operation)}`);
   const action = promisify(dynalite(`actions/${toLowerFirst(operation)}`));
-  return (store, input) => {
+  return async (store, input) => {
     // dynalite changes what it is given.
     const request = checkTypes(JSON.parse(JSON.stringify(input)), types);
     checkValidations(request, types, custom, store);
@@ -24,6 +24,8 @@ function answerOf(operation: string): Answer {
 
 /** One region's DynamoDB. Every read and write of its tables passes through `send`. */
 export class Database {
+  private readonly underWay = new Set<Promise<unknown>>();
+
   private constructor(private readonly store: { db: { close(): Promise<void> } }) {}
 
   static async open(path?: string): Promise<Database> {
@@ -35,12 +37,16 @@ export class Database {
   async send(operation: string, input: object): Promise<HttpResponse> {
     const answer = answers.get(operation) ?? answerOf(operation);
     answers.set(operation, answer);
+    const result = answer(this.store, input);
+    this.underWay.add(result);
     try {
-      return json(200, await answer(this.store, input), HEADERS);
+      return json(200, await result, HEADERS);
     } catch (error) {
       const { statusCode, body } = error as { statusCode?: number; body?: object };
       if (!statusCode) throw error;
       return json(statusCode, body, HEADERS);
+    } finally {
+      this.underWay.delete(result);
     }
   }
 
@@ -63,7 +69,9 @@ export class Database {
     return items;
   }
 
-  close(): Promise<void> {
+  /** dynalite throws, where nothing can catch it, if its store closes during an action. */
+  async close(): Promise<void> {
+    while (this.underWay.size > 0) await Promise.allSettled(this.underWay);
     return this.store.db.close();
   }
 }
