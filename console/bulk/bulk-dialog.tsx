@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { LIMITS } from '../../core/api/limits';
 import type { Link } from '../../core/api/schemas';
 import { formatCount, formatLinks, formatName } from '../format';
-import { OwnerField } from '../owners/owner-field';
+import { NewOwnerField } from '../owners/owner-field';
 import { useSession } from '../session';
 import { ChangeForm, Dialog } from '../ui/dialog';
 import { Choices, Field, Submit } from '../ui/form';
@@ -125,13 +125,7 @@ function TransferDialog(props: BulkProps) {
   return (
     <BulkDialog {...props} verb="Transfer" past="Transferred" plan={plan}>
       <p>Each keeps its code, its clicks and its history.</p>
-      <OwnerField
-        label="New owner"
-        hint="Such as team:marketing, user:ada@example.com or the owner of a key."
-        required
-        value={owner}
-        onValue={setOwner}
-      />
+      <NewOwnerField value={owner} onValue={setOwner} />
     </BulkDialog>
   );
 }

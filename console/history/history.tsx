@@ -2,11 +2,12 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { HistoryEntry, HistoryPage } from '../../core/api/schemas';
 import { capitalised, formatMoment } from '../format';
-import { type Loaded, useAction, useLoad } from '../requests';
+import { type Loaded, useLoad } from '../requests';
 import type { LinkName } from '../route';
 import { useSession } from '../session';
 import type { Attempt } from '../state/change';
 import { FormDialog } from '../ui/dialog';
+import { More } from '../ui/more';
 import { Alert, Loading } from '../ui/states';
 import { Changes, fieldNames, undoing } from './changes';
 
@@ -53,7 +54,6 @@ export function History({ name: { short_code, domain }, history, onRevert, onAsk
   const { client } = useSession();
   const [older, setOlder] = useState<{ after?: HistoryPage; pages: HistoryPage[] }>({ pages: [] });
   const [wanted, setWanted] = useState<number>();
-  const more = useAction();
   const { value: first, error, reload } = history;
   const later = older.after === first ? older.pages : [];
   const pages = first ? [first, ...later] : [];
@@ -90,17 +90,9 @@ export function History({ name: { short_code, domain }, history, onRevert, onAsk
             </Entry>
           ))}
         </ul>
-        <Alert error={more.error} />
-        {cursor && (
-          <button
-            type="button"
-            class="quiet more"
-            aria-disabled={more.busy}
-            onClick={() => more.run(() => loadMore(cursor))}
-          >
-            Show older changes
-          </button>
-        )}
+        <More cursor={cursor} load={loadMore}>
+          Show older changes
+        </More>
       </div>
       {onRevert && wanted !== undefined && (
         <FormDialog

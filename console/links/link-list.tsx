@@ -4,11 +4,12 @@ import { hostsOf } from '../abuse/hosts';
 import { type Selection, SelectionBar, Tick, useSelection } from '../bulk/selection';
 import { formatDay, formatTarget } from '../format';
 import { useSeveralOwners } from '../owners/owners';
-import { useAction, useLoad } from '../requests';
+import { useLoad } from '../requests';
 import { type Filter, linkHref, linksHref } from '../route';
 import { useSession } from '../session';
 import { useLinks } from '../state/use-links';
 import { CopyButton } from '../ui/copy-button';
+import { More } from '../ui/more';
 import { Alert, Empty, Loading } from '../ui/states';
 import { listToResume, useRemembered } from './last-list';
 import { Clicks, ShortUrl, Status, Tags, Traits } from './link-parts';
@@ -89,7 +90,6 @@ export function LinkList({ filter, made = [] }: { filter: Filter; made?: readonl
     return { ...page, urls: [...exact.filter(fits), ...page.urls] };
   }, []);
   const [later, setLater] = useState<LinkPage[]>([]);
-  const more = useAction();
   const start = first.value ?? resumed?.page;
   const pages = start ? [start, ...later] : [];
   const cursor = pages.at(-1)?.next_cursor ?? null;
@@ -103,8 +103,7 @@ export function LinkList({ filter, made = [] }: { filter: Filter; made?: readonl
   if (first.error) return <Alert error={first.error} onRetry={first.reload} />;
   if (!start) return <Loading what="links" />;
 
-  const loadMore = async (): Promise<void> =>
-    setLater([...later, await nextLinks(client, filter, cursor ?? undefined)]);
+  const loadMore = async (next: string): Promise<void> => setLater([...later, await nextLinks(client, filter, next)]);
 
   return (
     <>
@@ -121,12 +120,9 @@ export function LinkList({ filter, made = [] }: { filter: Filter; made?: readonl
           ))}
         </ul>
       )}
-      <Alert error={more.error} />
-      {cursor && (
-        <button type="button" class="quiet more" aria-disabled={more.busy} onClick={() => more.run(loadMore)}>
-          {q ? 'Search older links' : 'Show older links'}
-        </button>
-      )}
+      <More cursor={cursor} load={loadMore}>
+        {q ? 'Search older links' : 'Show older links'}
+      </More>
     </>
   );
 }

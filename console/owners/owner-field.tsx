@@ -29,3 +29,8 @@ export function OwnerField({ hint, required, ...field }: OwnerFieldProps) {
     </Field>
   );
 }
+
+export function NewOwnerField(props: Pick<OwnerFieldProps, 'value' | 'onValue'>) {
+  const hint = 'Such as team:marketing, user:ada@example.com or the owner of a key.';
+  return <OwnerField label="New owner" hint={hint} required {...props} />;
+}

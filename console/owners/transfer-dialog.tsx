@@ -4,7 +4,7 @@ import { formatName } from '../format';
 import { useSession } from '../session';
 import type { Attempt } from '../state/change';
 import { FormDialog } from '../ui/dialog';
-import { OwnerField } from './owner-field';
+import { NewOwnerField } from './owner-field';
 
 interface TransferProps {
   link: Link;
@@ -31,13 +31,7 @@ export function TransferDialog({ link, onTransfer, onClose }: TransferProps) {
         <bdi class="short">{formatName(link)}</bdi> belongs to <bdi>{link.created_by}</bdi>. It keeps its code, its
         clicks and its history.
       </p>
-      <OwnerField
-        label="New owner"
-        hint="Such as team:marketing, user:ada@example.com or the owner of a key."
-        required
-        value={owner}
-        onValue={setOwner}
-      />
+      <NewOwnerField value={owner} onValue={setOwner} />
     </FormDialog>
   );
 }

@@ -1,8 +1,9 @@
 import { useState } from 'preact/hooks';
 import type { TagPage } from '../../core/api/schemas';
-import { useAction, useLoad } from '../requests';
+import { useLoad } from '../requests';
 import { reportHref, tagsHref } from '../route';
 import { useSession } from '../session';
+import { More } from '../ui/more';
 import { Page } from '../ui/page';
 import { SearchBox } from '../ui/search-box';
 import { Alert, Empty, Loading } from '../ui/states';
@@ -20,7 +21,6 @@ function TagList({ q }: { q?: string }) {
   const read = (cursor?: string, signal?: AbortSignal) => client.listTags({ q, limit: PAGE, cursor }, { signal });
   const first = useLoad((signal) => read(undefined, signal), []);
   const [later, setLater] = useState<TagPage[]>([]);
-  const more = useAction();
 
   if (first.error) return <Alert error={first.error} onRetry={first.reload} />;
   if (!first.value) return <Loading what="tags" />;
@@ -46,17 +46,9 @@ function TagList({ q }: { q?: string }) {
           ))}
         </ul>
       )}
-      <Alert error={more.error} />
-      {cursor && (
-        <button
-          type="button"
-          class="quiet more"
-          aria-disabled={more.busy}
-          onClick={() => more.run(async () => setLater([...later, await read(cursor)]))}
-        >
-          Show more tags
-        </button>
-      )}
+      <More cursor={cursor} load={async (next) => setLater([...later, await read(next)])}>
+        Show more tags
+      </More>
     </>
   );
 }

@@ -1,0 +1,81 @@
+import * as z from 'zod/mini';
+import { STATUSES } from '../../links/row';
+import { DEFAULT_PAGE, LEAST_QR_SIZE, LIMITS } from '../limits';
+import { cursor, domain, label, noted } from './values';
+
+export const ListQuery = z.strictObject({
+  limit: z.optional(noted(z.int().check(z.minimum(1), z.maximum(LIMITS.page)), `The default is ${DEFAULT_PAGE}.`)),
+  cursor,
+  domain: z.optional(domain('The default is every namespace.')),
+  tag: z.optional(noted(label(LIMITS.tag), 'In its exact case.')),
+  host: z.optional(noted(label(LIMITS.domain), 'The host of a target, or a domain above it.')),
+  status: z.optional(z.enum(STATUSES)),
+  include: z.optional(noted(z.enum(['clicks']), 'Adds clicks and last_clicked_at to each link.')),
+  q: z.optional(
+    noted(
+      z.string().check(z.maxLength(LIMITS.search)),
+      "Part of the code, target or title, or the title's words in any order. Case is ignored.",
+    ),
+  ),
+  created_by: z.optional(
+    noted(label(LIMITS.owner), "One owner's links: one of the caller's own, or for an admin any."),
+  ),
+});
+export type ListQuery = z.infer<typeof ListQuery>;
+
+export const TagQuery = z.extend(z.pick(ListQuery, { limit: true, cursor: true, created_by: true }), {
+  q: z.optional(noted(z.string().check(z.maxLength(LIMITS.tag)), 'The start of a tag, in any case.')),
+});
+export type TagQuery = z.infer<typeof TagQuery>;
+
+export const LinkQuery = z.strictObject({ domain: z.optional(domain('The default is the default namespace.')) });
+export type LinkQuery = z.infer<typeof LinkQuery>;
+
+/** Ignores other parameters, such as a client's cache buster. */
+export const LaxLinkQuery = z.object(LinkQuery.shape);
+
+const day = (description: string) => z.optional(noted(z.string(), description, { format: 'date' }));
+
+export const StatsQuery = z.extend(LinkQuery, {
+  from: day('The first UTC day. The default is the first with a click.'),
+  to: day('The last UTC day, which is included. The default is today.'),
+});
+export type StatsQuery = z.infer<typeof StatsQuery>;
+
+export const ReportQuery = z.extend(z.omit(StatsQuery, { domain: true }), {
+  ...z.pick(ListQuery, { domain: true, tag: true, created_by: true }).shape,
+});
+export type ReportQuery = z.infer<typeof ReportQuery>;
+
+export const HistoryQuery = z.extend(LinkQuery, {
+  limit: z.optional(
+    noted(z.int().check(z.minimum(1), z.maximum(LIMITS.historyPage)), `The default is ${DEFAULT_PAGE}.`),
+  ),
+  cursor,
+  include: z.optional(noted(z.enum(['earlier']), 'Admins only. Goes on to the deleted links that had this alias.')),
+});
+export type HistoryQuery = z.infer<typeof HistoryQuery>;
+
+const colour = (description: string) =>
+  z.optional(
+    noted(
+      z.string().check(z.regex(/^#?(?:[0-9A-Fa-f]{3}){1,2}$/, 'must be a colour in hex, such as 1a2b3c')),
+      description,
+    ),
+  );
+
+export const QrQuery = z.extend(LinkQuery, {
+  format: z.optional(noted(z.enum(['svg', 'png']), 'The default is svg.')),
+  size: z.optional(
+    noted(z.int().check(z.minimum(LEAST_QR_SIZE), z.maximum(LIMITS.qrSize)), 'The width and height in pixels.'),
+  ),
+  foreground: colour('In hex, and clearly darker than background. The default is black.'),
+  background: colour('In hex. The default is white.'),
+});
+export type QrQuery = z.infer<typeof QrQuery>;
+
+export const KeyQuery = z.strictObject({ cursor });
+
+export const DomainQuery = z.strictObject({
+  domain: z.optional(domain('The default is all in which the caller may create.')),
+});

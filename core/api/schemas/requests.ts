@@ -1,0 +1,149 @@
+import * as z from 'zod/mini';
+import { MAX_GENERATED_LENGTH, STRATEGIES } from '../../links/row';
+import { DEVICES, SYSTEMS } from '../../routing/visitor';
+import { LIMITS } from '../limits';
+import {
+  domain,
+  expiry,
+  label,
+  newOwner,
+  noted,
+  reason,
+  scopes,
+  tags,
+  target,
+  time,
+  title,
+  wellFormed,
+} from './values';
+
+const anyOf = <T extends z.ZodMiniType>(item: T) => z.array(item).check(z.minLength(1), z.maxLength(250));
+const parameter = z.string().check(wellFormed);
+
+export const Rule = z.strictObject({
+  name: z.optional(noted(label(LIMITS.ruleName), 'For the stats. The default is its position, from 1.')),
+  when: z.optional(
+    noted(
+      z.partial(
+        z.strictObject({
+          os: anyOf(z.enum(SYSTEMS)),
+          device: anyOf(z.enum(DEVICES)),
+          country: anyOf(z.string().check(z.regex(/^[A-Za-z]{2}$/, 'must be a two-letter country code, such as DE'))),
+          language: anyOf(
+            z
+              .string()
+              .check(z.regex(/^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*$/, 'must be a language tag, such as de or pt-BR')),
+          ),
+          query: z.record(parameter, z.union([parameter, anyOf(parameter)], 'must be a text or a list of texts')),
+          from: time('When the rule starts.'),
+          until: time('When the rule ends.'),
+        }),
+      ),
+      'All of these must hold, and a list means any of its values.',
+    ),
+  ),
+  percent: z.optional(
+    noted(
+      z.number().check(z.minimum(0), z.maximum(100)),
+      'In place of when: a share of the visitors whom no when took.',
+    ),
+  ),
+  url: target,
+});
+export type Rule = z.infer<typeof Rule>;
+
+const clicks = (least: number) => z.int().check(z.minimum(least), z.maximum(LIMITS.clicks));
+
+/** What a caller can set on a link. `core/links/fields.ts` says what the server does with each. */
+const content = {
+  original_url: target,
+  expires_at: z.nullish(expiry),
+  title: z.nullish(title),
+  tags: z.nullish(tags),
+  forward_path: z.nullish(
+    noted(z.boolean(), 'Whether /code/rest opens the link, with rest after the path or in place of {*}.'),
+  ),
+  forward_query: z.nullish(noted(z.boolean(), "Whether the visitor's parameters are added to the target's own.")),
+  rules: z.nullish(noted(z.array(Rule).check(z.maxLength(LIMITS.rules)), 'The first that matches gives the target.')),
+  starts_at: z.nullish(time('Before it, the link is as unknown.')),
+  fallback_url: z.nullish(noted(z.string(), 'Where the link leads once it has expired or is used up.')),
+  password: z.nullish(
+    noted(label(LIMITS.password), 'Visitors must enter it. It is never shown again.', { writeOnly: true }),
+  ),
+  max_clicks: z.nullish(noted(clicks(1), 'How many visits get the target.')),
+  disabled: z.nullish(z.boolean()),
+  blocked: z.nullish(noted(z.boolean(), 'Admins only. The owner cannot undo it.')),
+  blocked_reason: z.nullish(noted(reason, 'Admins only. The owner sees it, and it ends with the block.')),
+};
+
+export const CreateRequest = z.strictObject({
+  ...content,
+  domain: z.nullish(domain('The default is the default namespace.')),
+  alias: z.nullish(
+    noted(z.string(), 'The code to use: up to 100 letters, digits, emoji, "-", "_", inner dots and slashes.'),
+  ),
+  keep_case: z.nullish(
+    noted(
+      z.boolean(),
+      'Keeps the capitals of an alias where case is folded, as for a generated code that is moved in.',
+    ),
+  ),
+  strategy: z.nullish(noted(z.enum(STRATEGIES), "How to make the code. The default is the deployment's.")),
+  length: z.nullish(noted(z.int().check(z.minimum(1), z.maximum(MAX_GENERATED_LENGTH)), 'For hash and random.')),
+  used_clicks: z.nullish(noted(clicks(0), 'For imports: how many of max_clicks are used already.')),
+  created_at: z.nullish(time('For imports, by an admin. With it, expires_at may be in the past.')),
+  updated_at: z.nullish(time('For imports, by an admin.')),
+  created_by: z.nullish(newOwner),
+  reclaim: z.nullish(noted(z.boolean(), 'Admins only. Takes an alias that is deleted, whoever had it.')),
+  imported_clicks: z.nullish(noted(z.int().check(z.minimum(0)), 'For imports, by an admin: earlier clicks.')),
+});
+export type CreateRequest = z.infer<typeof CreateRequest>;
+
+/** Each item is checked by itself, so that a bad one does not stop the others. */
+const batchItem = noted(z.unknown(), 'One create.', { $ref: '#/components/schemas/CreateRequest' });
+const batchMode = noted(
+  z.enum(['create', 'import', 'preview']),
+  'import can be repeated at any time and region: a link that is there already is a 200, and is left as it is. ' +
+    'preview gives the answers of import, and writes nothing. The default is create.',
+);
+export const BatchRequest = z.strictObject({
+  urls: z.array(batchItem).check(z.maxLength(LIMITS.batch)),
+  mode: z.nullish(batchMode),
+});
+export type BatchRequest = z.infer<typeof BatchRequest>;
+
+export const EditRequest = z.strictObject({
+  ...content,
+  original_url: z.optional(target),
+  created_by: z.optional(newOwner),
+});
+export type EditRequest = z.infer<typeof EditRequest>;
+
+export const RevertRequest = z.strictObject({
+  version: noted(z.int().check(z.minimum(1)), "From the link's history."),
+});
+export type RevertRequest = z.infer<typeof RevertRequest>;
+
+export const KeyRequest = z.strictObject({
+  owner: newOwner,
+  scopes,
+  name: z.nullish(noted(label(LIMITS.keyName), 'What the key is for.')),
+  rate_limit: z.nullish(
+    noted(
+      z.int().check(z.minimum(1), z.maximum(LIMITS.callsPerMinute)),
+      "Calls a minute, in place of the deployment's limit. Only an admin can give more than that.",
+    ),
+  ),
+  expires_at: z.nullish(
+    time(
+      `When the key stops. One that a person issues lasts ${LIMITS.personalKeyDays} days at most, and 90 by default.`,
+    ),
+  ),
+});
+export type KeyRequest = z.infer<typeof KeyRequest>;
+
+export const DenyRequest = z.strictObject({
+  host: noted(label(LIMITS.domain), 'It stands for its subdomains too.'),
+  reason: z.nullish(reason),
+});
+export type DenyRequest = z.infer<typeof DenyRequest>;

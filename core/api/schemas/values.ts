@@ -1,0 +1,36 @@
+import * as z from 'zod/mini';
+import { SCOPES } from '../../access/key';
+import { LIMITS } from '../limits';
+
+/** What the OpenAPI document says of a schema, beyond what the schema itself checks. */
+export const notes = z.registry<Record<string, unknown>>();
+
+export function noted<T extends z.ZodMiniType>(schema: T, description: string, more: object = {}): T {
+  notes.add(schema, { description, ...more });
+  return schema;
+}
+
+export const wellFormed = z.refine<string>((value) => !/\p{Cs}/u.test(value), 'holds half of a surrogate pair');
+const oneLine = z.refine<string>((value) => !/\p{Cc}/u.test(value), 'holds a control character');
+export const label = (limit: number) => z.string().check(z.minLength(1), z.maxLength(limit), wellFormed, oneLine);
+
+/** `core/api/time.ts` checks these, to say just what is wrong. */
+export const time = (description: string) => noted(z.string(), description, { format: 'date-time' });
+
+export const target = noted(
+  z.string(),
+  'A URL of up to 8,192 bytes: http, https or a scheme of allowedSchemes. Visitors get it as it was typed.',
+);
+export const expiry = time('When the link stops. RFC 3339, with an offset.');
+export const title = z.string().check(z.maxLength(LIMITS.title), wellFormed);
+export const tags = z.array(label(LIMITS.tag)).check(z.maxLength(LIMITS.tags));
+const owner = label(LIMITS.owner);
+export const reason = z.string().check(z.maxLength(LIMITS.reason), wellFormed);
+export const newOwner = noted(owner, "The owner: one of the caller's own, or for an admin any.");
+export const scopes = z.array(z.enum(SCOPES)).check(z.minLength(1), z.maxLength(SCOPES.length));
+export const domain = (absent: string) =>
+  noted(z.string().check(z.maxLength(LIMITS.domain)), `Any name of a namespace. ${absent}`);
+export const cursor = z.optional(noted(z.string(), 'The next_cursor of the page before.'));
+export const nextCursor = z.nullable(
+  noted(z.string(), 'Null on the last page. A short or empty page may still have one.'),
+);
