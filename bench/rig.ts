@@ -82,6 +82,11 @@ export class Rig {
     };
   }
 
+  /** From now on no change reaches the functions that follow the links table, which on AWS run on other machines. */
+  stopStream(): void {
+    for (const { stream } of this.account.services.dynamoDb.tables) if (stream) stream.append = () => {};
+  }
+
   /** With no notice to the queue, so that only a probe counts it. */
   storeLogFile(key: string, file: Buffer): void {
     for (const bucket of this.account.services.s3.buckets.values()) bucket.objects.set(key, file);

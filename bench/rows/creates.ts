@@ -9,7 +9,7 @@ const CREATES = 600;
 class Creator {
   private readonly made = new Map<string, string>();
 
-  constructor(private readonly rig: Rig) {}
+  constructor(readonly rig: Rig) {}
 
   readonly round = async (): Promise<number> => {
     const { rate } = await load(this.rig.cloud.url, CONNECTIONS, CREATES, async (connection, index) => {
@@ -32,13 +32,18 @@ class Creator {
 }
 
 export const creates: Benchmark = {
-  rows: [{ what: 'Creates, with no failure', baseline: 'One conditional put', unit: '/s', target: { atLeast: 0.6 } }],
+  rows: [
+    { what: 'Creates, with no failure', baseline: 'One conditional put', unit: '/s', target: { atLeast: 0.6 } },
+    { what: "The same, with the table's stream off", baseline: 'One conditional put', unit: '/s' },
+  ],
 
   async run(workshop) {
     const ours = new Creator(await workshop.rig({ cache: false, links: 0 }));
     const baseline = new Creator(await workshop.rig({ cache: false, links: 0, minimal: ['api'] }));
     const samples = await interleaved({ warmUps: 4, rounds: 9 }, { ours: ours.round, baseline: baseline.round });
+    for (const { rig } of [ours, baseline]) rig.stopStream();
+    const alone = await interleaved({ warmUps: 1, rounds: 9 }, { ours: ours.round, baseline: baseline.round });
     for (const creator of [ours, baseline]) await creator.checkTable();
-    return [samples];
+    return [samples, alone];
   },
 };

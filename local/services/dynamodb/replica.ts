@@ -44,13 +44,16 @@ export class Replica {
   write(operation: string, input: WriteInput): Promise<HttpResponse> {
     const keys = this.keysOf(input.Item ?? input.Key ?? {});
     return this.inTurn(keys, async () => {
-      const oldImage = await this.read(keys);
-      const response = await this.database.send(operation, { ...input, TableName: this.name });
+      // A put or a delete can hand over the item that it replaces, which saves a read.
+      const returnsOld = operation !== 'UpdateItem' && !('ReturnValues' in input);
+      const before = returnsOld ? undefined : await this.read(keys);
+      const asked = { ...input, TableName: this.name, ...(returnsOld && { ReturnValues: 'ALL_OLD' }) };
+      const response = await this.database.send(operation, asked);
       if (response.status !== 200) return response;
       const version = { keys, image: input.Item ?? (await this.read(keys)), stamp: ++lastStamp };
       this.onOwnWrite?.(version);
-      this.applied(version, oldImage);
-      return response;
+      this.applied(version, returnsOld ? JSON.parse(response.body.toString()).Attributes : before);
+      return returnsOld ? json(200, {}, response.headers) : response;
     });
   }
 
