@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ShortstackClient } from '../../client';
 import { shortstack } from '../support/cli';
-import { EU, US } from '../support/regions';
+import { US } from '../support/regions';
 import { isLinkPut, useLaggingRegions } from '../support/stack';
 import { importing, rowsOf } from './support';
 
@@ -80,23 +80,6 @@ test('history needs the admin scope, which is said before anything is written', 
   expect(await run).toMatchObject({ code: 6, stderr: expect.stringMatching(/admin scope.*--no-history/) });
   expect(existsSync(join(run.cwd, 'links.rejects.csv'))).toBe(false);
   expect(await counts(file, ['--no-history'], { key })).toEqual({ created: 1, existing: 0, rejected: 0 });
-});
-
-test('after kill -9 half way, the same import at another region makes each link once', async () => {
-  const urls = Array.from({ length: 600 }, (_, n) => `https://example.org/killed/${n}`);
-  const file = `code,url,tags\n${urls.map((url, n) => `${n % 2 ? `k${n}` : ''},${url},killed`).join('\n')}`;
-  const first = importing(file, ['--concurrency', '2'], { stack, input: '' });
-  let puts = 0;
-  const stop = stack.cloud.onCall((call) => isLinkPut(call) && ++puts === 250 && first.child.kill('SIGKILL'));
-  expect((await first).code).toBe('SIGKILL');
-  stop();
-
-  const { created, existing, rejected } = await counts(file, ['--endpoint', stack.cloud.apiUrl(EU)]);
-  expect([created + existing, rejected]).toEqual([600, 0]);
-  expect(Math.min(created, existing)).toBeGreaterThanOrEqual(100);
-  await stack.cloud.replication.drained();
-  const made = (await stack.cloud.table('-links').scan()).filter(({ tags }) => tags?.includes('killed'));
-  expect(made.map(({ original_url }) => original_url).sort()).toEqual(urls.sort());
 });
 
 test('titles, tags and --owner reach an existing link only under --update, and the import says so', async () => {

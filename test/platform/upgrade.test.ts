@@ -165,7 +165,11 @@ describeWithValkey('a deploy onto a restored table', () => {
     await stack.cloud.deploy(await example('restored'));
 
     expect(await answerFor(short_code)).toBe(GOOD);
-    await eventually(() => expect(stack.cloud.queue('-index').messages()).toEqual([]));
+    await eventually(() => {
+      // A message whose run the deploy cut short is hidden for a minute.
+      stack.cloud.queue('-index').fastForward();
+      expect(stack.cloud.queue('-index').messages()).toEqual([]);
+    });
     expect((await stack.call('GET', '/_/tags')).body.tags).toEqual([{ tag: 'restored' }]);
     expect(await stack.pages('tag=restored')).toMatchObject([[{ short_code }]]);
     expect((await stack.create(GOOD)).short_code).toHaveLength(7);

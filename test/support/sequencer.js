@@ -1,12 +1,18 @@
 const Sequencer = require('@jest/test-sequencer').default;
 
-/** The files that take longest, those that mostly wait among them. Started last, they would leave the cores idle. */
-const LONG =
-  /changes.|local.(start|event)|cli.smoke|api.(access|abuse)|stack.least|regions.reads|valkey|console.console|(domains|routing).visits|platform.(examples|upgrade)|clicks.files/;
-const isLong = ({ path }) => LONG.test(path);
+/** The files that mostly wait, longest first. Run together or last, they would leave the cores idle. */
+const WAITING = [
+  ...['console/console', 'changes/follow', 'clicks/files', 'platform/examples', 'changes/outages', 'regions/reads'],
+  ...['api/access', 'cli/smoke', 'routing/visits', 'domains/visits', 'redirect/valkey', 'redirect/visit'],
+];
+const rankOf = ({ path }) => WAITING.findIndex((name) => path.endsWith(`${name}.test.ts`));
 
 module.exports = class extends Sequencer {
   sort(tests) {
-    return super.sort(tests).sort((a, b) => isLong(b) - isLong(a));
+    const sorted = super.sort(tests);
+    const order = sorted.filter((test) => rankOf(test) < 0);
+    const waiting = sorted.filter((test) => rankOf(test) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
+    for (const [index, test] of waiting.entries()) order.splice(Math.max(index, 3 * (index - 2)), 0, test);
+    return order;
   }
 };
