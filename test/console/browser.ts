@@ -122,7 +122,7 @@ export function useBrowser(stack) {
   let browser;
   const faults = [];
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath, args: [...ONLY_LOOPBACK, NO_POPUPS] });
+    browser = await chromium.launch({ executablePath, args: [...ONLY_LOOPBACK, NO_POPUPS, '--disable-gpu'] });
   });
   afterEach(async () => {
     for (const context of browser.contexts()) await context.close();

@@ -33,6 +33,10 @@ test.each([
   { allowed_ips: ['192.0.2.1'] },
   { requiresLogin: 'yes' },
   { maxClicks: 3 },
+  { disabled: false, deleted_at: '2024-01-01' },
+  { blocked: false, banned: true },
+  { password: { hash: 'x' } },
+  { meta: { private: { users: ['x'] } } },
   { maxClicks: 3, clicks: null },
 ])('a link with %j arrives disabled, and the note names each row', async (restriction) => {
   const result = await read(json(restriction, {}, restriction).replaceAll('},{', '},\n{'));
@@ -63,9 +67,16 @@ test('nameless short links are told from their targets in either order, or the c
   expect((await read(longerThanTargets.join('\n'))).stderr).toContain('Name one with --column url=NAME.');
 });
 
-test('a status that withholds a link disables it', async () => {
-  const result = await read(json({ status: 'Quarantined' }, { status: 'on hold' }, { status: 'live' }));
-  expect(statuses(result)).toEqual(['disabled', 'disabled', 'active']);
+test.each([
+  ...['Quarantined', 'on hold', 'Used up', 'not started', 'password protected', 0, 410].map((status) => ({ status })),
+  { status: 'used_up', maxClicks: 5, clicks: 2 },
+  { status: 'expired', expires: '2099-01-01' },
+])('a link with %j arrives disabled', async (fields) => {
+  expect(statuses(await read(json(fields, { status: 'live' })))).toEqual(['disabled', 'active']);
+});
+
+test('a start that never comes is rejected', async () => {
+  expect((await read(json({ starts_at: 0 }).replace(':0', ':Infinity'))).stderr).toMatch(/"Infinity" in .* not a date/);
 });
 
 test("Netlify's redirects give links only for plain redirects", async () => {
@@ -124,6 +135,8 @@ test('without a header, a row may have a title that others lack, but a URL that 
 
 test('a last line with no line break is named, unless a quote or an unread column ends it', async () => {
   expect((await read(`code,url\na,${at(1)}\nb,${at('cu')}`)).stderr).toMatch(/last line .* cut short.*\(line 3\)/);
+  for (const cut of [`/a ${at(1)} 301\n/b ${at('cu')}`, `code,url,private\na,${at(1)},`])
+    expect((await read(cut)).stderr).toContain('cut short');
   expect((await read(`code,url\na,"${at(1)}"`)).stderr).not.toContain('cut short');
   expect((await read(`code,url,remark\na,${at(1)},whole`)).stderr).not.toContain('cut short');
 });

@@ -107,7 +107,7 @@ test('monitoring: false leaves no alarm, topic or dashboard', () => {
 });
 
 describeWithValkey('a running deployment', () => {
-  const stack = useStack();
+  const stack = useStack({}, { adapt: (everyRegion) => everyRegion });
   const read = () => stack.cloud.function('-read');
 
   test('publishes each custom metric that an alarm watches, in its region, with its name and dimensions', async () => {

@@ -35,6 +35,10 @@ export const withNumbers = (assembly, numbers) =>
 export const withQuickPurges = (assembly) =>
   withNumbers(assembly, { DelaySeconds: 5, MaximumBatchingWindowInSeconds: 1 });
 
+/** Preparing the edge function's log group in 18 regions is nearly half of a start. This leaves one of them. */
+export const withOneLogRegion = (assembly) =>
+  tampered(assembly, (text) => text.replace(/\[\\"ap-northeast-1\\",[^\]]*\]/, '[\\"us-east-1\\"]'));
+
 const templateFiles = (assembly) =>
   readdirSync(assembly, { recursive: true })
     .filter((name) => name.endsWith('.template.json'))

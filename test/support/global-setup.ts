@@ -20,7 +20,7 @@ function programFor(tests, names, versionFlag = '--version') {
 
 /** Gives its address. It ends when this process does. */
 async function startSynthesiser() {
-  const child = fork(join(__dirname, 'synthesiser.ts'), { execArgv: ['--require', 'tsx/cjs'] });
+  const child = fork(join(__dirname, 'synthesiser.ts'), { execArgv: [...process.execArgv, '--require', 'tsx/cjs'] });
   const [url] = await Promise.race([once(child, 'message'), once(child, 'exit').then(() => [])]);
   if (!url) throw new Error('The synthesiser failed to start.');
   child.unref();

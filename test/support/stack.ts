@@ -1,5 +1,5 @@
 import { startCloud } from '../../local/cloud';
-import { synthesise } from './assembly';
+import { synthesise, withOneLogRegion } from './assembly';
 import { checkAgainstOpenApi } from './contract';
 import { send } from './http';
 import { eventually } from './pace';
@@ -118,7 +118,7 @@ export class Stack {
 }
 
 /** Runs a deployment around the tests of the enclosing block. `adapt` gives the assembly to run in place of its own. */
-export function useStack(settings = {}, { adapt = (assembly) => assembly, ...options } = {}) {
+export function useStack(settings = {}, { adapt = withOneLogRegion, ...options } = {}) {
   const stack = new Stack();
   beforeAll(async () => {
     await stack.start(adapt(await synthesise(settings)), options);

@@ -26,7 +26,7 @@ function assemblyFor({ roles, ...settings }) {
 /** In a process of its own, so that no test of the app waits for the validator. */
 async function synthesiseExamples() {
   const CDK_OUTDIR = scratch('examples');
-  const args = ['--require', 'tsx/cjs', 'test/platform/synthesise-examples.ts'];
+  const args = [...process.execArgv, 'test/platform/synthesise-examples.ts'];
   await run(process.execPath, args, { cwd: root, env: { ...process.env, CDK_OUTDIR } });
   return CDK_OUTDIR;
 }

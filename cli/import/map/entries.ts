@@ -33,7 +33,7 @@ export type Entry = Wanted | (Pick<Wanted, 'row' | 'oldUrl'> & { readonly reason
 /** A delimiter inside a cell that lacks its quotes cuts the target short, or moves the cells after it. */
 function checkWidth(all: Cells, { names, width, usualWidth }: Body): void {
   const { cells, fault, isUnended } = all.row;
-  const { columns, isJson } = all.layout;
+  const { columns, patterned, isJson } = all.layout;
   if (fault) throw new RowError(fault);
   const most = endsInTitle(all.row) ? width : usualWidth;
   if (cells.length > most && !isBlank([cells[(columns.url ?? 0) + 1] ?? '', ...cells.slice(most)])) {
@@ -42,7 +42,12 @@ function checkWidth(all: Cells, { names, width, usualWidth }: Body): void {
   }
   if (!isJson && names && cells.length <= Math.max(...Object.values(columns)))
     all.note('Rows have fewer cells than the header. Was the file cut short?');
-  else if (isUnended && Object.values(columns).includes(cells.length - 1))
+  else if (
+    isUnended &&
+    Object.values({ ...columns, ...patterned })
+      .flat()
+      .includes(cells.length - 1)
+  )
     all.note('The last line has no line break. If the file was cut short, so is its last cell.');
 }
 
@@ -71,7 +76,7 @@ function adjusted(fields: CreateRequest, { history, owner, owners = [] }: ReadOp
 export async function* entriesOf(
   body: Body,
   layout: Layout,
-  { conventions, isWanted, keepsCase, namespaces, rivals }: Survey,
+  { conventions, isWanted, keepsCase, namespaces, leftOut }: Survey,
   options: ReadOptions,
   notes: Notes,
 ): AsyncGenerator<Entry> {
@@ -107,7 +112,7 @@ export async function* entriesOf(
       stated: earlier ? {} : fields,
       hadPassword: hasPassword(cells),
       isOfAnotherDomain: (link) =>
-        rivals.isLeftOut(place.domain, link.short_code, link.original_url) ||
+        leftOut.has(place.domain, link.short_code, link.original_url) ||
         (needsSameAge && link.created_at !== created_at),
     };
   }

@@ -15,7 +15,7 @@ export const TIMES = ['created', 'updated', 'expires', 'starts_at'] as const;
 const ACTIVE = /^(|active|enabled|live|published|public|ok|on|true|yes|1|30[1278])$/i;
 const BLOCKED = /^(blocked|banned|spam|phishing|malware)$/i;
 const DISABLED =
-  /^(disabled|inactive|deactivated|paused|suspended|draft|pending|private|unpublished|deleted|removed|trash(ed)?|off|false|no|quarantined|flagged|unsafe|revoked|locked|restricted|embargoed|rejected|withheld|(on.?)?hold)$/i;
+  /^(disabled|inactive|deactivated|paused|suspended|draft|pending|private|unpublished|deleted|removed|trash(ed)?|off|false|no|quarantined|flagged|unsafe|revoked|locked|restricted|embargoed|rejected|withheld|(on.?)?hold|used[ -]up|not.started|(password.)?protected|0|4\d\d)$/i;
 const ARCHIVED = /^(archived|hidden)$/i;
 
 function readTarget(text: string, isExact: boolean): string {
@@ -65,12 +65,14 @@ export const isEvidence = (cells: Cells): boolean => !isNothing(cells.text('dele
 /** A link that did not redirect must not start to, and one that did must not stop. */
 function stateOf(cells: Cells, fields: CreateRequest): Partial<CreateRequest> {
   const status = cells.text('status');
-  // These statuses follow from a field. A row that has lost the field is disabled instead.
-  const causes = { expired: fields.expires_at, scheduled: fields.starts_at, used_up: fields.used_clicks };
+  // These statuses follow from a field. A row whose field does not bear its status out is disabled.
+  const { expires_at, starts_at, used_clicks, max_clicks } = fields;
+  const expired = Date.parse(expires_at ?? '') <= Date.now();
+  const causes = { expired, scheduled: starts_at, used_up: max_clicks && (used_clicks ?? 0) >= max_clicks };
   const cause = Object.entries(causes).find(([name]) => name === status.toLowerCase());
   if (![ACTIVE, BLOCKED, DISABLED, ARCHIVED].some((kind) => kind.test(status)) && !cause && !isNothing(status)) {
     const named = /^\p{L}{1,15}$/u.test(status) ? `The status ${quoted(status)}` : 'A status';
-    cells.note(`${named} is unknown, and is taken as active.`);
+    cells.note(`${named} is unknown, and is taken as active.`, true);
   }
   if (ARCHIVED.test(status) || cells.read('archived', readFlag))
     cells.note('Archived links are imported as active, since archiving only hides a link from lists.');

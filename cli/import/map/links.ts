@@ -47,7 +47,7 @@ export async function readLinks(source: Source, options: ReadOptions, namespaces
   const layout: Layout = {
     columns: Object.fromEntries(matched.filter(([meaning]) => !dropped.includes(meaning))),
     labels,
-    patterned: patternColumns(labels),
+    patterned: patternColumns(labels, Object.fromEntries(matched)),
     isJson: table.isJson ?? false,
     isExact: hasAll(labels, OWN_EXPORT),
     isDamaged: encoding?.isDamaged ?? false,

@@ -11,30 +11,25 @@ export class Rivals {
   caseMatters = false;
   private readonly exact = new SeenCodes();
   private readonly folded = new SeenCodes();
-  private readonly leftOut = new SeenCodes();
 
   constructor(private readonly namespaces: Namespaces) {}
 
   add(domain: string, code: string, target: string, line: number): void {
     const earlier = this.exact.add(this.namespaces.keyOf(domain, code), line, target, domain);
-    if (earlier && !earlier.sameSource && !earlier.sameTarget) {
+    if (earlier && !earlier.sameSource && !earlier.sameTarget)
       this.clash ??= `The code ${quoted(code)} is on two domains with different targets, on lines ${earlier.line} and ${line}.`;
-    }
     const twin = this.folded.add(this.namespaces.keyOf(domain, foldedCode(code)), line, target, code);
     this.caseMatters ||= twin !== undefined && !twin.sameSource && !twin.sameTarget;
   }
+}
 
-  /** Takes a link that `--domain` leaves out. An earlier import may have brought it in. */
-  leaveOut(domain: string, code: string, target: string, line: number): void {
-    this.leftOut.add(this.identityOf(domain, code, target), line);
-  }
-
-  /** Whether one of those has this target, and would have this code and this domain's namespace. */
-  isLeftOut(domain: string, code: string, target: string): boolean {
-    return this.leftOut.has(this.identityOf(domain, code, target));
-  }
-
-  private identityOf(domain: string, code: string, target: string): string {
-    return `${this.namespaces.keyOf(domain, foldedCode(code))} ${target.replace(/^https?:\/\/|\/$/gi, '')}`;
-  }
+/** The links that `--domain` leaves out, by namespace, code and target. An earlier import may have brought them in. */
+export function leftOutIn({ keyOf }: Namespaces) {
+  const seen = new SeenCodes();
+  const identityOf = (domain: string, code: string, target: string): string =>
+    `${keyOf(domain, foldedCode(code))} ${target.replace(/^https?:\/\/|\/$/gi, '')}`;
+  return {
+    add: (domain: string, code: string, target: string) => seen.add(identityOf(domain, code, target), 1),
+    has: (domain: string, code: string, target: string): boolean => seen.has(identityOf(domain, code, target)),
+  };
 }

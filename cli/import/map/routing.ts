@@ -1,7 +1,8 @@
 import type { CreateRequest, Rule } from '../../../core/api/schemas';
 import { quoted } from '../notes';
 import type { Cells } from './cells';
-import { type Field, normalised, spellingsOf } from './names';
+import type { Columns } from './columns';
+import { type Field, NAMES, normalised, spellingsOf } from './names';
 import { isNothing, RowError, readCount } from './values';
 
 /** Columns that keep some visitors from a target, in a way that no field here can. */
@@ -11,13 +12,21 @@ const RESTRICTION =
 /** A nested object has a column for each country, such as `geo.DE`. */
 const COUNTRY_TARGET = /^(?:geo|geotargets|geotargeting|countries)\.([a-z]{2})$/i;
 
+const GUARDS = ['disabled', 'blocked', 'password', 'starts_at', 'max_clicks'] as const;
+
 /** The columns that are known by a pattern, of which a file can have several. */
-export function patternColumns(labels: readonly string[]) {
+export function patternColumns(labels: readonly string[], columns: Columns) {
   const matching = (test: (label: string) => unknown) => labels.flatMap((label, index) => (test(label) ? index : []));
-  return {
-    restriction: matching((label) => spellingsOf(label).some((name) => RESTRICTION.test(name))),
-    country: matching((label) => COUNTRY_TARGET.test(label) || /^geo(targeting)?$/.test(normalised(label))),
+  const isRead = (label: string): boolean => Object.values(columns).some((index) => labels[index] === label);
+  // A guard's second column restricts a link too, and so does any field of a guard that is an object.
+  const restricts = (label: string, isInner = false): boolean => {
+    const guards = GUARDS.filter((meaning) => isInner || (meaning in columns && !isRead(label)));
+    const isGuard = (name: string) => RESTRICTION.test(name) || guards.some((each) => NAMES[each].includes(name));
+    const outer = label.replace(/\.?[^.]*$/, '');
+    return spellingsOf(label).some(isGuard) || (outer !== '' && !isRead(label) && restricts(outer, true));
   };
+  const country = matching((label) => COUNTRY_TARGET.test(label) || /^geo(targeting)?$/.test(normalised(label)));
+  return { restriction: matching((label) => restricts(label)), country };
 }
 
 /** Why the row must arrive disabled, if it must. */

@@ -1,7 +1,7 @@
 import { counted } from '../../counted';
 import { CliError } from '../../exit';
 import { IMPORT_LIMITS } from '../limits';
-import { type Notes, quoted } from '../notes';
+import { MOST_NAMED, type Notes, quoted } from '../notes';
 import type { DateOrder, ReadOptions } from '../options';
 import { type Place, placesOf } from './addresses';
 import { Cells, type Layout } from './cells';
@@ -10,12 +10,11 @@ import { TIMES } from './fields';
 import type { Body } from './header';
 import { hasAll } from './names';
 import type { Namespaces } from './namespaces';
-import { Rivals } from './rivals';
+import { leftOutIn, Rivals } from './rivals';
 import { domainOf } from './urls';
 import { isNothing, orElse } from './values';
 
 const TAG_SEPARATORS = [',', '|', ';'];
-const MOST_DOMAINS_NAMED = 10;
 
 /** Shlink joins tags with bars, so a comma is part of a tag even where no link has two. */
 const SHLINK = ['createdat', 'domain', 'shortcode', 'shorturl', 'longurl', 'title', 'tags', 'visits'];
@@ -44,7 +43,7 @@ export async function survey(body: Body, layout: Layout, options: ReadOptions, n
   const zone = options.timezone === undefined ? undefined : namedZone(options.timezone);
   const wanted = options.domain?.map(domainOf);
   const isWanted = ({ domain }: Place): boolean => wanted?.includes(domain) ?? true;
-  const rivals = new Rivals(namespaces);
+  const [rivals, leftOut] = [new Rivals(namespaces), leftOutIn(namespaces)];
   const examples = new Map<string, string>();
   const separators = new Map<string, number>();
   const domains = new Set<string>();
@@ -59,10 +58,10 @@ export async function survey(body: Body, layout: Layout, options: ReadOptions, n
     if (links > IMPORT_LIMITS.links)
       throw new CliError(`The file has over ${counted(IMPORT_LIMITS.links, 'link')}, which is the limit. Split it.`);
     for (const { code, domain } of places ?? []) {
-      if (code !== undefined && domains.size < MOST_DOMAINS_NAMED) domains.add(domain);
+      if (code !== undefined && domains.size < MOST_NAMED) domains.add(domain);
       if (!isWanted({ domain }) && !options.update) continue;
       await namespaces.learn(domain);
-      if (code) rivals[isWanted({ domain }) ? 'add' : 'leaveOut'](domain, code, cells.text('url'), row.line);
+      if (code) (isWanted({ domain }) ? rivals : leftOut).add(domain, code, cells.text('url'), row.line);
     }
     for (const text of TIMES.map((meaning) => cells.text(meaning))) {
       const order = orderOf(text);
@@ -92,5 +91,5 @@ export async function survey(body: Body, layout: Layout, options: ReadOptions, n
   const keepsCase = namespaces.areKnown && (isCaseAsked || rivals.caseMatters);
   const order = options.dateOrder ?? dateOrderOf(examples, notes);
   const tagSeparator = options.tagSeparator ?? tagSeparatorOf(separators, layout.labels, notes);
-  return { conventions: { order, zone, tagSeparator }, links, hasHistory, isWanted, keepsCase, namespaces, rivals };
+  return { conventions: { order, zone, tagSeparator }, links, hasHistory, isWanted, keepsCase, namespaces, leftOut };
 }

@@ -1,9 +1,7 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { IMPORT_LIMITS } from '../limits';
 import { faultOf, isEmpty, type Line, rowAt, TOO_LONG } from './lines';
-import { isBlank, type Row } from './table';
-
-type Lines = AsyncIterable<Line> | Iterable<Line>;
+import { isBlank, type Row, type Stream } from './table';
 
 const STILL_OPEN = 'CSV_QUOTE_NOT_CLOSED';
 
@@ -30,7 +28,7 @@ function looseCellsOf(line: Line, delimiter: string): string[] | string {
 }
 
 /** Gives csv-parse one record at a time. As a stream, it would let one stray quote swallow the rows after it. */
-export async function* csvRows(lines: Lines, delimiter: string): AsyncGenerator<Row> {
+export async function* csvRows(lines: Stream<Line>, delimiter: string): AsyncGenerator<Row> {
   const waiting: Line[] = [];
   /** How many of the waiting lines are known to be inside a quoted cell. */
   let open = 0;
@@ -62,7 +60,7 @@ export async function* csvRows(lines: Lines, delimiter: string): AsyncGenerator<
 }
 
 /** One URL on each line, commas and all. A spreadsheet puts such a line in quotes. */
-export async function* listRows(lines: Lines): AsyncGenerator<Row> {
+export async function* listRows(lines: Stream<Line>): AsyncGenerator<Row> {
   for await (const line of lines) {
     const text = line.text.trim();
     const cells = [/^".*"$/.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text];

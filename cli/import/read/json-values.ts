@@ -13,7 +13,10 @@ const MAX_DEPTH = 64;
 export function parseJson(text: string, firstLine = 1): { values: unknown[]; lines: Map<unknown, number> } {
   const plain = text.replace(FENCE, '');
   const withNulls = () =>
-    plain.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|-?\b(NaN|Infinity)\b/g, (_, text) => text ?? 'null');
+    plain.replace(
+      /("[^"\\]*(?:\\.[^"\\]*)*")|(-?Infinity)|\bNaN\b/g,
+      (_, text, end) => text ?? JSON.stringify(end ?? null),
+    );
   const json = `[${/:\s*-?(NaN|Infinity)\b/.test(plain) ? withNulls() : plain}\n]`;
   const outer: unknown[][] = [];
   const open: object[] = [outer];

@@ -6,11 +6,10 @@ import type { Notes } from '../notes';
 import { fieldsOf, recordsIn, totalIn } from './json-records';
 import { parseJson } from './json-values';
 import { faultOf, type Line, TOO_LONG } from './lines';
-import { isBlank, type Row, rowOf, type Table } from './table';
+import { isBlank, type Row, rowOf, type Stream, type Table } from './table';
 
 /** A record with the total that its page gives, or the row that stands for a line that could not be parsed. */
 type Item = { readonly line: number; readonly record: unknown; readonly total: number } | Row;
-type Items = AsyncIterable<Item> | Iterable<Item>;
 
 export function* itemsOf({ values, lines }: ReturnType<typeof parseJson>, firstLine = 1): Generator<Item> {
   for (const value of values) {
@@ -44,7 +43,7 @@ const textOf = (value: unknown): string =>
   Array.isArray(value) && value.length > 0 ? JSON.stringify(value) : String(value ?? '');
 
 /** Reads all records for their field names first, since a writer may leave out the fields that are empty. */
-export async function jsonTable(description: string, items: () => Items, notes: Notes): Promise<Table> {
+export async function jsonTable(description: string, items: () => Stream<Item>, notes: Notes): Promise<Table> {
   const fields: string[] = [];
   const columns = new Map<string, number>();
   function add(name: string): number {

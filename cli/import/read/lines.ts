@@ -1,5 +1,5 @@
 import { IMPORT_LIMITS } from '../limits';
-import type { Row } from './table';
+import type { Row, Stream } from './table';
 
 export interface Line {
   readonly number: number;
@@ -26,11 +26,8 @@ export function rowAt({ number, text, end }: Line, cells: string[]): Row {
 export const TOO_LONG = `The line is over the limit of ${IMPORT_LIMITS.lineCharacters.toLocaleString('en')} characters.`;
 
 /** Splits text at any kind of line break. Unlike `readline`, it holds no more than the limit of a huge line. */
-export async function* linesOf(texts: AsyncIterable<string> | Iterable<string>): AsyncGenerator<Line> {
+export async function* linesOf(texts: Stream<string>): AsyncGenerator<Line> {
   let [number, start, carried] = [0, '', ''];
-  const extend = (text: string): void => {
-    if (start.length <= IMPORT_LIMITS.lineCharacters) start += text;
-  };
   const finish = (end: string): Line => {
     const tooLong = start.length > IMPORT_LIMITS.lineCharacters;
     // Files that were joined keep their byte-order marks.
@@ -45,8 +42,8 @@ export async function* linesOf(texts: AsyncIterable<string> | Iterable<string>):
     carried = text.endsWith('\r') ? '\r' : '';
     const parts = text.slice(0, text.length - carried.length).split(/(\r\n|\n|\r)/);
     for (const [index, part] of parts.entries()) {
-      if (index % 2 === 0) extend(part);
-      else yield finish(part);
+      if (index % 2 === 1) yield finish(part);
+      else if (start.length <= IMPORT_LIMITS.lineCharacters) start += part;
     }
   }
   if (start) yield finish(carried);

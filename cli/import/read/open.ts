@@ -59,10 +59,8 @@ async function textTable(source: Source, encoding: string, options: ReadOptions,
   if (!options.format && !options.delimiter && isRedirects(sample)) return redirectsTable(lines);
   const delimiter = format === 'csv' && (options.delimiter ?? (await delimiterOf(sample, source.extension)));
   if (!delimiter) return { description: 'a list of URLs', rows: () => listRows(lines()) };
-  return {
-    description: `CSV with ${DELIMITERS[delimiter] ?? `"${delimiter}"`}`,
-    rows: () => csvRows(lines(), delimiter),
-  };
+  const description = `CSV with ${DELIMITERS[delimiter] ?? `"${delimiter}"`}`;
+  return { description, rows: () => csvRows(lines(), delimiter) };
 }
 
 export async function openTable(source: Source, options: ReadOptions, notes: Notes): Promise<[Table, Encoding?]> {

@@ -21,7 +21,7 @@ function rowOf(line: Line): Row {
     [to.startsWith('/'), 'The target is a path on the old site. Put its host before it.'],
   ];
   const fault = faults.find(([applies]) => applies)?.[1];
-  return fault ? faultOf(line, fault) : rowAt(line, [from, to, conditions.trim()]);
+  return fault ? faultOf(line, fault) : rowAt(line, [from, to, conditions.trim()].filter(Boolean));
 }
 
 export const redirectsTable = (lines: () => AsyncIterable<Line>): Table => ({

@@ -1,3 +1,5 @@
+export type Stream<T> = AsyncIterable<T> | Iterable<T>;
+
 export interface Row {
   /** Where the row starts, from 1. */
   readonly line: number;
@@ -18,7 +20,7 @@ export interface Table {
   /** Where the format names its fields itself. Otherwise a header, if there is one, is among the rows. */
   readonly fields?: readonly string[];
   readonly isJson?: boolean;
-  rows(): AsyncIterable<Row> | Iterable<Row>;
+  rows(): Stream<Row>;
 }
 
 /** How many rows are looked at to find the delimiter, the header and the columns. */
@@ -32,7 +34,7 @@ export function rowOf(line: number, values: readonly unknown[], textOf: (value: 
   return { line, cells: Array.from(values, textOf), numbers };
 }
 
-export async function sampleOf<T>(items: AsyncIterable<T> | Iterable<T>): Promise<T[]> {
+export async function sampleOf<T>(items: Stream<T>): Promise<T[]> {
   const sample: T[] = [];
   for await (const item of items) if (sample.push(item) === SAMPLE_ROWS) break;
   return sample;

@@ -53,9 +53,8 @@ export async function xlsxTable(source: Source, wanted: string | undefined, note
   const used = sheets.filter(({ data }) => !rowsOf(data).next().done);
   const withUrls = used.filter(({ data }) => data.slice(0, SAMPLE_ROWS).some((row) => row.map(textOf).some(isWebUrl)));
   const likely = withUrls.length > 0 ? withUrls : used;
-  if (wanted === undefined && likely.length > 1) {
+  if (wanted === undefined && likely.length > 1)
     throw new CliError(`Several sheets may hold links: ${names(likely)}. Choose one with --sheet NAME.`);
-  }
   const chosen = wanted === undefined ? (likely[0] ?? sheets[0]) : sheets.find(({ sheet }) => sheet === wanted);
   if (!chosen) throw new CliError(`--sheet names none of the workbook's sheets: ${names(sheets)}.`);
   const others = used.filter((sheet) => sheet !== chosen);

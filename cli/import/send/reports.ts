@@ -1,4 +1,5 @@
-import { access, constants, realpath, stat } from 'node:fs/promises';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { access, constants } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { counted } from '../../counted';
 import { CliError } from '../../exit';
@@ -7,6 +8,8 @@ import { write } from '../../output';
 import { OutputFile } from '../../output-file';
 import type { ImportFlags } from '../options';
 import type { Outcome, Rejection } from './sender';
+
+export type Counts = Record<Outcome['result'] | 'mismatched', number>;
 
 const SHOWN_REJECTS = 10;
 const MAPPING_COLUMNS = ['line', 'result', 'old_url', ...LINK_COLUMNS];
@@ -24,32 +27,31 @@ function csvFile(option: string, path: string, names: readonly string[]) {
   async function add(rows: readonly (readonly string[])[]): Promise<void> {
     const text = csvText([...header.splice(0), ...rows], path === '-' && process.stdout.isTTY);
     if (path === '-') return write(text);
+    if (!file && existsSync(path)) await access(path, constants.W_OK).catch(refuse);
     file ??= await OutputFile.open(path).catch(refuse);
     await file.append(text);
   }
   return { path, add, refuse, close: () => file?.keep() };
 }
 
-async function checkDistinct(option: string, ...paths: (string | undefined)[]): Promise<void> {
-  const [own, ...others] = await Promise.all(paths.map((each) => each && realpath(each).catch(() => resolve(each))));
-  const other = own && paths[0] !== '-' && paths.slice(1)[others.indexOf(own)];
+function checkDistinct(option: string, path: string | undefined, ...others: (string | undefined)[]): void {
+  const placeOf = (each: string) => (existsSync(each) && statSync(each).isFile() ? realpathSync.native : resolve)(each);
+  const other = path && path !== '-' && others.find((each) => each && placeOf(each) === placeOf(path));
   if (other) throw new CliError(`${option} would overwrite ${other}. Give it another file.`);
 }
 
 /** An earlier run's rejects may not have been dealt with yet. */
-async function unusedName(name: string, run = 1): Promise<string> {
+function unusedName(name: string, run = 1): string {
   const path = `${name}.rejects${run > 1 ? `-${run}` : ''}.csv`;
-  return (await stat(path).catch(() => undefined)) ? unusedName(name, run + 1) : path;
+  return existsSync(path) ? unusedName(name, run + 1) : path;
 }
-
-export type Reports = Awaited<ReturnType<typeof openReports>>;
 
 /** The counts, the rejects file and the mapping file. They are opened first, since one that fails later is lost. */
 export async function openReports(input: string, names: readonly string[], flags: ImportFlags) {
   const name = input === '-' ? 'stdin' : basename(input).replace(/(\.[^.]+)?(\.gz)?$/i, '');
-  const path = flags.rejects ?? (flags.dryRun ? undefined : await unusedName(name));
-  await checkDistinct('--rejects', path, input, flags.mapping);
-  await checkDistinct('--mapping', flags.mapping, input);
+  const path = flags.rejects ?? (flags.dryRun ? undefined : unusedName(name));
+  checkDistinct('--rejects', path, input, flags.mapping);
+  checkDistinct('--mapping', flags.mapping, input);
   const rejects = path ? csvFile('--rejects', path, ['line', 'reason', ...names]) : undefined;
   const mapping = flags.mapping ? csvFile('--mapping', flags.mapping, MAPPING_COLUMNS) : undefined;
   // A file that was asked for must not keep an earlier run's rows.

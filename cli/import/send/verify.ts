@@ -54,7 +54,8 @@ export async function openVerifier(flags: ImportFlags, domains: Domains) {
   const limit = pLimit(16);
   /** The visits whose wrong answer may have been a cache's old one. */
   const unsettled: (() => Promise<Rejection[]>)[] = [];
-  const all = async (visits: typeof unsettled) => (await Promise.all(visits.map((visit) => limit(visit)))).flat();
+  const all = async (visits: typeof unsettled) =>
+    (await Promise.all(visits.map((visit) => limit(visit))).finally(limit.clearQueue)).flat();
   let verified = 0;
 
   function visitFor({ entry, result, link }: Outcome): typeof unsettled {
