@@ -9,5 +9,5 @@ module.exports = {
   setupFiles: ['<rootDir>/test/support/warm-modules.js'],
   testTimeout: 120_000,
   // More than the cores, because many tests wait.
-  maxWorkers: 5,
+  maxWorkers: 4,
 };

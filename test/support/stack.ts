@@ -12,9 +12,6 @@ export const describeWithValkey = hasValkey ? describe : describe.skip;
 /** A request with no agent is a bot's. No rule can name this one's system or device. */
 const PERSON = 'Mozilla/5.0 (FreeBSD amd64; rv:133.0) Gecko/20100101 Firefox/133.0';
 
-/** Of each function in each region. It is enough for a race, and each further one is a cold start. */
-const INSTANCES = 4;
-
 /** A running deployment, as its users see it. `cloud` is the way behind the scenes. */
 export class Stack {
   cloud;
@@ -22,7 +19,7 @@ export class Stack {
   #undo = [];
 
   async start(assembly, options = {}) {
-    this.cloud = await startCloud({ assembly, maxInstances: INSTANCES, ...options });
+    this.cloud = await startCloud({ assembly, ...options });
     this.adminKey = this.cloud.secret('shortstack/admin-key');
     return this;
   }
