@@ -82,10 +82,13 @@ test('a refused event waits without its text, and then has the link as it was, u
 });
 
 test('an event whose answer was lost comes again with the same id', async () => {
+  const alias = aliasIn(0);
   let calls = 0;
-  stack.fault(({ action }) => (action === 'events:PutEvents' && calls++ === 0 ? 'lose-answer' : undefined));
-  const { short_code } = await stack.create(TARGET);
-  const [first, second] = await eventsOf(short_code, 2);
+  // An earlier test's event may still be on its way.
+  const isOwn = ({ action, input }) => action === 'events:PutEvents' && JSON.stringify(input).includes(alias);
+  stack.fault((call) => (isOwn(call) && calls++ === 0 ? 'lose-answer' : undefined));
+  await stack.create(TARGET, { alias });
+  const [first, second] = await eventsOf(alias, 2);
   expect(second).toEqual(first);
 });
 
