@@ -3,7 +3,7 @@ import { counted } from '../counted';
 /** A value from the file, short enough for a message. */
 export const quoted = (text: string): string => `"${text.length > 60 ? `${text.slice(0, 60)}…` : text}"`;
 
-export const MOST_NAMED = 50;
+const MOST_NAMED = 50;
 
 /** What was assumed or left out while reading. Each is said once, however many rows it concerns. */
 export class Notes {

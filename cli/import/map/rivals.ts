@@ -18,8 +18,9 @@ export class Rivals {
     const earlier = this.exact.add(this.namespaces.keyOf(domain, code), line, target, domain);
     if (earlier && !earlier.sameSource && !earlier.sameTarget)
       this.clash ??= `The code ${quoted(code)} is on two domains with different targets, on lines ${earlier.line} and ${line}.`;
+    if (this.caseMatters) return;
     const twin = this.folded.add(this.namespaces.keyOf(domain, foldedCode(code)), line, target, code);
-    this.caseMatters ||= twin !== undefined && !twin.sameSource && !twin.sameTarget;
+    this.caseMatters = twin !== undefined && !twin.sameSource && !twin.sameTarget;
   }
 }
 

@@ -1,7 +1,7 @@
 import { counted } from '../../counted';
 import { CliError } from '../../exit';
 import { IMPORT_LIMITS } from '../limits';
-import { MOST_NAMED, type Notes, quoted } from '../notes';
+import { type Notes, quoted } from '../notes';
 import type { DateOrder, ReadOptions } from '../options';
 import { type Place, placesOf } from './addresses';
 import { Cells, type Layout } from './cells';
@@ -15,6 +15,7 @@ import { domainOf } from './urls';
 import { isNothing, orElse } from './values';
 
 const TAG_SEPARATORS = [',', '|', ';'];
+const MOST_DOMAINS_NAMED = 10;
 
 /** Shlink joins tags with bars, so a comma is part of a tag even where no link has two. */
 const SHLINK = ['createdat', 'domain', 'shortcode', 'shorturl', 'longurl', 'title', 'tags', 'visits'];
@@ -58,7 +59,7 @@ export async function survey(body: Body, layout: Layout, options: ReadOptions, n
     if (links > IMPORT_LIMITS.links)
       throw new CliError(`The file has over ${counted(IMPORT_LIMITS.links, 'link')}, which is the limit. Split it.`);
     for (const { code, domain } of places ?? []) {
-      if (code !== undefined && domains.size < MOST_NAMED) domains.add(domain);
+      if (code !== undefined && domains.size < MOST_DOMAINS_NAMED) domains.add(domain);
       if (!isWanted({ domain }) && !options.update) continue;
       await namespaces.learn(domain);
       if (code) (isWanted({ domain }) ? rivals : leftOut).add(domain, code, cells.text('url'), row.line);

@@ -12,12 +12,12 @@ const MAX_DEPTH = 64;
  */
 export function parseJson(text: string, firstLine = 1): { values: unknown[]; lines: Map<unknown, number> } {
   const plain = text.replace(FENCE, '');
-  const withNulls = () =>
+  const asStrictJson = () =>
     plain.replace(
       /("[^"\\]*(?:\\.[^"\\]*)*")|(-?Infinity)|\bNaN\b/g,
       (_, text, end) => text ?? JSON.stringify(end ?? null),
     );
-  const json = `[${/:\s*-?(NaN|Infinity)\b/.test(plain) ? withNulls() : plain}\n]`;
+  const json = `[${/:\s*-?(NaN|Infinity)\b/.test(plain) ? asStrictJson() : plain}\n]`;
   const outer: unknown[][] = [];
   const open: object[] = [outer];
   const lines = new Map<unknown, number>();

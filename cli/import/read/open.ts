@@ -69,8 +69,8 @@ export async function openTable(source: Source, options: ReadOptions, notes: Not
   const unreadable = options.format ? undefined : UNREADABLE.find(([start]) => start.test(source.head));
   if (unreadable) throw new CliError(`The file is ${unreadable[1]}.`);
   // This comes first because checking a huge file's encoding takes a while.
-  const start = await firstLines(linesOf([(await source.read(SAMPLE_CHARACTERS)).toString()]));
-  if (textFormatOf(start, source, options) === 'json') checkSize('JSON', source.size);
+  const start = source.size > SAMPLE_CHARACTERS ? (await source.read(SAMPLE_CHARACTERS)).toString() : '';
+  if (textFormatOf(await firstLines(linesOf([start])), source, options) === 'json') checkSize('JSON', source.size);
   const encoding = await encodingOf(source, options.encoding);
   return [await textTable(source, encoding.name, options, notes), encoding];
 }

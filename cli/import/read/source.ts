@@ -33,10 +33,12 @@ async function spool(stream: AsyncIterable<Buffer>): Promise<FileHandle> {
   const path = join(tmpdir(), `shortstack-${randomUUID()}`);
   const file = await open(path, 'wx+', 0o600);
   await unlink(path);
+  let size = 0;
   try {
     for await (const chunk of stream) {
+      size += chunk.length;
+      checkSize('any file', size);
       await file.appendFile(chunk);
-      checkSize('any file', (await file.stat()).size);
     }
     return file;
   } catch (error) {
